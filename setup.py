@@ -1,0 +1,30 @@
+"""Builds the two extensions. Everything else is in pyproject.toml."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
+from setuptools import Extension, setup
+
+# No fused multiply-add, so that every instruction set rounds alike.
+FLAGS = ["-std=c++20", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden", "-Wno-psabi"]
+
+
+def files(*patterns: str) -> list[str]:
+    return sorted(path.as_posix() for pattern in patterns for path in Path("csrc").glob(pattern))
+
+
+common = {"include_dirs": ["csrc"], "depends": files("**/*.hpp"), "language": "c++"}
+core = Extension(
+    "pykernel._core",
+    files("bindings/core.pyx", "bindings/*.cpp", "core/**/*.cpp"),
+    extra_compile_args=[*FLAGS, "-pthread"],
+    extra_link_args=["-pthread"],
+    **common,
+)
+arrays = Pybind11Extension(
+    "pykernel._arrays", files("bindings/arrays/*.cpp"), extra_compile_args=FLAGS, cxx_std=20, **common
+)
+
+ParallelCompile("PYKERNEL_BUILD_JOBS").install()
+setup(ext_modules=[*cythonize([core], build_dir="build/cython"), arrays])
