@@ -1,0 +1,52 @@
+"""The `pykernel` command: finds the subcommand, and turns failures into exit codes."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+import pykernel
+from pykernel.cli.commands import cut, evaluate, polarity, predict, train
+
+COMMANDS = {
+    "cut": cut,
+    "polarity": polarity,
+    "train": train,
+    "predict": predict,
+    "evaluate": evaluate,
+}
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit code."""
+    try:
+        args = _parser().parse_args(argv)
+        COMMANDS[args.command].run(args)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ValueError as error:
+        return _fail(str(error))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("pykernel", description="Cut and classify Chinese text.")
+    parser.add_argument("--version", action="version", version=f"pykernel {pykernel.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, command in COMMANDS.items():
+        summary = command.__doc__
+        command.add_arguments(commands.add_parser(name, help=summary, description=summary))
+    return parser
+
+
+def _fail(message: str) -> int:
+    print("pykernel:", *message.splitlines(), file=sys.stderr)
+    return 1

@@ -1,0 +1,55 @@
+"""The loop of the commands that answer every text with one row."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from typing import Any
+
+from pykernel.cli import options
+from pykernel.cli.output import check_destination, open_output, write_text
+from pykernel.cli.progress import Progress
+from pykernel.cli.readers import read_batches
+from pykernel.cli.readers.source import Batch
+from pykernel.cli.writers import Rows, inert, table_format
+
+Prediction = tuple[object, float]
+
+
+def answer_texts(
+    args: Namespace,
+    columns: Sequence[str],
+    answer: Callable[[Batch], Rows],
+    plain: Callable[[Iterable[Any]], str],
+) -> None:
+    """Write each batch's answers, through `plain` unless `--output` names a table."""
+    source = options.source(args)
+    check_destination(args.output, source, getattr(args, "model", None))
+    heading, render = table_format(args.output, columns) or ("", plain)
+    streaming = source.path is None and args.output is None
+    with (
+        open_output(args.output, streaming=streaming) as file,
+        closing(Progress(wanted=not streaming)) as progress,
+    ):
+        write_text(file, heading)
+        for batch in read_batches(source, progress):
+            write_text(file, render(answer(batch)))
+
+
+def label_texts(args: Namespace, classify: Callable[[list[str]], Iterable[Prediction]]) -> None:
+    """Write a label and its probability before each text, or before each document's path."""
+
+    def answer(batch: Batch) -> Rows:
+        pairs = zip(classify(batch.texts), batch.files or batch.texts, strict=True)
+        return [(label, probability, text) for (label, probability), text in pairs]
+
+    subject = "file" if options.source(args).is_folder else "text"
+    answer_texts(args, ("label", "probability", subject), answer, _prediction_lines)
+
+
+def _prediction_lines(rows: Iterable[tuple[object, float, str]]) -> str:
+    return "".join([f"{_field(str(label))}\t{p:.3f}\t{_field(text)}\n" for label, p, text in rows])
+
+
+def _field(text: str) -> str:
+    # Guarded like a CSV cell, since these lines are often redirected into a spreadsheet.
+    return inert(text.replace("\t", " ").replace("\n", " ").replace("\r", " "))

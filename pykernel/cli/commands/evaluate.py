@@ -1,0 +1,47 @@
+"""Score a trained model on labelled texts."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from pykernel.cli import options
+from pykernel.cli.classifiers import load_classifier
+from pykernel.cli.labels import unify_labels
+from pykernel.cli.output import check_destination, open_output, write_text
+from pykernel.cli.progress import Progress
+from pykernel.cli.readers import read_batches
+from pykernel.cli.readers.source import listing
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_input(parser, labelled=True)
+    options.add_model(parser)
+    parser.add_argument("--json", action="store_true", help="write the scores as JSON")
+    options.add_output(parser, "plain text or .json")
+    options.add_jobs(parser)
+
+
+def run(args: Namespace) -> None:
+    from pykernel.cli import scores
+
+    source = options.source(args)
+    check_destination(args.output, source, args.model)
+    model = load_classifier(args.model, args.jobs)
+    expected: list[str] = []
+    predicted: list[str] = []
+    with closing(Progress()) as progress:
+        for batch in read_batches(source, progress):
+            expected += batch.labels
+            predicted += map(str, model.predict(batch.texts).tolist())
+
+    classes = [str(label) for label in model.classes_.tolist()]
+    expected = unify_labels(expected, classes)
+    if unknown := sorted(set(expected).difference(classes)):
+        cause = f"the model has no class {listing(unknown)}; it knows {listing(classes)}"
+        if set(expected).isdisjoint(classes):
+            raise source.error(cause)
+        source.warn(cause)
+
+    report = scores.score(expected, predicted)
+    as_json = args.json or (args.output and args.output.suffix.lower() == ".json")
+    with open_output(args.output) as file:
+        write_text(file, scores.as_json(report) if as_json else scores.as_table(report))

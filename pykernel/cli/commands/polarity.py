@@ -1,0 +1,21 @@
+"""Label each text positive or negative, with the bundled model."""
+
+from argparse import ArgumentParser, Namespace
+
+import pykernel
+from pykernel.cli import options
+from pykernel.cli.answering import Prediction, label_texts
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_input(parser)
+    options.add_output(parser)
+    options.add_jobs(parser)
+
+
+def run(args: Namespace) -> None:
+    def classify(texts: list[str]) -> list[Prediction]:
+        scores = pykernel.polarity(texts, n_jobs=args.jobs).tolist()
+        return [("positive", p) if p >= 0.5 else ("negative", 1 - p) for p in scores]
+
+    label_texts(args, classify)

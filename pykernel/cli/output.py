@@ -1,0 +1,56 @@
+"""Where results go: whole or not at all, and never over an input."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pykernel._files import replacing
+from pykernel.cli.readers import file_identities
+from pykernel.cli.readers.source import Source
+
+SPOOL_BYTES = 64 << 20
+
+
+def check_destination(path: Path | None, source: Source, model: Path | None = None) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be replaced."""
+    if path is None:
+        return
+    if not path.parent.is_dir():
+        raise ValueError(f"{path}: the folder {path.parent} does not exist")
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise ValueError(f"{path}: is not a regular file; choose another path to write to")
+    existing = path.stat()
+    if any(os.path.samestat(existing, read) for read in file_identities(source)):
+        raise ValueError(f"{path}: is the input; choose another path to write to")
+    if model and path.samefile(model):
+        raise ValueError(f"{path}: is the model; choose another path to write to")
+
+
+@contextmanager
+def open_output(path: Path | None, *, streaming: bool = False) -> Iterator[IO[bytes]]:
+    """Open `path` or standard output. Unless streaming, nothing appears if the block fails."""
+    if path:
+        with replacing(path) as file:
+            yield file
+    elif streaming:
+        yield sys.stdout.buffer
+    else:
+        from tempfile import SpooledTemporaryFile
+
+        with SpooledTemporaryFile(SPOOL_BYTES) as spool:
+            yield spool
+            spool.seek(0)
+            shutil.copyfileobj(spool, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+def write_text(file: IO[bytes], text: str) -> None:
+    # JSON input and file names can hold lone surrogates, which UTF-8 cannot.
+    file.write(text.encode("utf-8", "backslashreplace"))
+    file.flush()

@@ -1,0 +1,67 @@
+"""Precision, recall and F1 for each class, as a table or as JSON."""
+
+import json
+from typing import TypedDict
+from unicodedata import east_asian_width
+
+from pykernel.cli.writers import inert
+
+
+class Scores(TypedDict):
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+
+class Report(TypedDict):
+    accuracy: float
+    macro: Scores
+    classes: dict[str, Scores]
+
+
+def score(expected: list[str], predicted: list[str]) -> Report:
+    """Score every class that is expected or predicted; an undefined score counts as 0."""
+    from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+
+    names = sorted({*expected, *predicted})
+    precision, recall, f1, support = precision_recall_fscore_support(
+        expected, predicted, labels=names, zero_division=0
+    )
+    return Report(
+        accuracy=float(accuracy_score(expected, predicted)),
+        macro=_scores(precision.mean(), recall.mean(), f1.mean(), support.sum()),
+        classes=dict(zip(names, map(_scores, precision, recall, f1, support), strict=True)),
+    )
+
+
+def as_json(report: Report) -> str:
+    return json.dumps(report, ensure_ascii=False, indent=2) + "\n"
+
+
+def as_table(report: Report) -> str:
+    rows = [
+        ("class", f"{'precision':>11}{'recall':>9}{'F1':>9}{'support':>9}"),
+        *((inert(name), _figures(scores)) for name, scores in report["classes"].items()),
+        ("", ""),
+        ("macro average", _figures(report["macro"])),
+        ("accuracy", f"{report['accuracy']:29.3f}{report['macro']['support']:9}"),
+    ]
+    width = max(_width(name) for name, _ in rows)
+    lines = [name + " " * (width - _width(name)) + figures for name, figures in rows]
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _scores(precision: float, recall: float, f1: float, support: int) -> Scores:
+    return Scores(
+        precision=float(precision), recall=float(recall), f1=float(f1), support=int(support)
+    )
+
+
+def _figures(scores: Scores) -> str:
+    return "{precision:11.3f}{recall:9.3f}{f1:9.3f}{support:9}".format_map(scores)
+
+
+def _width(text: str) -> int:
+    """Terminal columns: a Chinese character takes two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

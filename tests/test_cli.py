@@ -1,0 +1,220 @@
+"""The commands, run in this process."""
+
+import csv
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+import pykernel as pk
+from pykernel.classify import METHODS, TextClassifier
+from pykernel.cli import main, progress
+from pykernel.cli.commands import train
+from pykernel.cli.readers import decoding
+from pykernel.segment import default_segmenter
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+REVIEWS, TOPICS = EXAMPLES / "reviews.csv", EXAMPLES / "topics.csv"
+
+
+def read_csv(path, **options):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, **options))
+
+
+def write(name, content):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(content, encoding="utf-8")
+    return name
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command that must succeed, and return its standard output."""
+
+    def run(*args):
+        assert main([str(arg) for arg in args]) == 0, capsys.readouterr().err
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def fail(capsys):
+    """Run a command that must fail with one line and no output, and return the line."""
+
+    def fail(*args):
+        assert main([str(arg) for arg in args]) == 1
+        out, err = capsys.readouterr()
+        assert (out, err.count("\n")) == ("", 1)
+        return err
+
+    return fail
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "topics.pk"
+    assert main(["train", str(TOPICS), "--model", str(path)]) == 0
+    return path
+
+
+def test_cut_gives_a_line_of_words_for_each_line(run):
+    lines = ["我爱北京", "", " 用 iPhone\t拍照\u3000", "@好🙋我们𠮷"]
+    expected = [" ".join(" ".join(pk.cut(line)).split()) for line in lines]
+    assert run("cut", write("a.txt", "\n".join(lines)), "--jobs", 2).splitlines() == expected
+
+
+def test_cut_writes_word_lists_as_json(run):
+    assert run("cut", write("a.txt", "我爱北京"), "--output", "out.jsonl") == ""
+    assert json.loads(Path("out.jsonl").read_bytes()) == {"words": pk.cut("我爱北京")}
+
+
+def test_polarity_prints_label_probability_and_text(run):
+    examples = read_csv(REVIEWS)
+    rows = [line.split("\t") for line in run("polarity", REVIEWS).splitlines()]
+    right = 0
+    for (label, probability, text), example in zip(rows, examples, strict=True):
+        p = pk.polarity(example["text"])
+        assert (label, text) == ("positive" if p >= 0.5 else "negative", example["text"])
+        assert float(probability) == pytest.approx(max(p, 1 - p), abs=1e-3)
+        right += label == example["label"]
+    assert right >= 0.7 * len(examples)
+
+
+def test_every_method_of_the_library_is_offered():
+    assert train.METHODS == METHODS
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_train_then_predict_agrees_with_the_library(run, method):
+    run("train", TOPICS, "--model", "m.pk", "--method", method)
+    run("predict", TOPICS, "--model", "m.pk", "--output", "out.csv", "--jobs", 2)
+    examples, rows = read_csv(TOPICS), read_csv("out.csv")
+    texts = [row["text"] for row in examples]
+    expected = TextClassifier(method=method).fit(texts, [row["label"] for row in examples])
+    assert [row["text"] for row in rows] == texts
+    assert [row["label"] for row in rows] == expected.predict(texts).tolist()
+    assert [float(row["probability"]) for row in rows] == pytest.approx(
+        expected.predict_proba(texts).max(axis=1), abs=1e-4
+    )
+
+
+def test_a_folder_is_answered_by_path(run, model):
+    path = Path(write("news/a.txt", "足球联赛决赛\n主队夺得冠军"))
+    label, _, name = run("predict", "news", "--model", model).rstrip().split("\t")
+    assert (label, name) == ("体育", str(path))
+
+
+def test_evaluate_scores_each_class(run, model):
+    sport, finance = (row["text"] for row in read_csv(TOPICS)[:2])
+    test = write("a.csv", f"text,label\n{sport},体育\n{finance},体育\n{finance},财经\n")
+    assert json.loads(run("evaluate", test, "--model", model, "--json")) == {
+        "accuracy": pytest.approx(2 / 3),
+        "macro": pytest.approx({"precision": 0.75, "recall": 0.75, "f1": 2 / 3, "support": 3}),
+        "classes": {
+            "体育": pytest.approx({"precision": 1, "recall": 0.5, "f1": 2 / 3, "support": 2}),
+            "财经": pytest.approx({"precision": 0.5, "recall": 1, "f1": 2 / 3, "support": 1}),
+        },
+    }
+    assert run("evaluate", test, "--model", model).splitlines() == [
+        "class          precision   recall       F1  support",
+        "体育               1.000    0.500    0.667        2",
+        "财经               0.500    1.000    0.667        1",
+        "",
+        "macro average      0.750    0.750    0.667        3",
+        "accuracy                             0.667        3",
+    ]
+
+
+def test_integer_labels_compare_as_text(run):
+    TextClassifier().fit(["很好", "真好", "太差", "真差"] * 5, [1, 1, -1, -1] * 5).save("m.pk")
+    test = write("a.csv", "text,label\n很好,1.0\n太差,-1\n")
+    run("evaluate", test, "--model", "m.pk", "--output", "scores.json")
+    assert json.loads(Path("scores.json").read_bytes())["accuracy"] == 1
+    run("predict", test, "--model", "m.pk", "--output", "out.csv")
+    assert [row["label"] for row in read_csv("out.csv")] == ["1", "-1"]
+
+
+def test_labels_that_the_model_lacks_are_reported(fail, model, capsys):
+    assert "no class 'negative', 'positive'" in fail("evaluate", REVIEWS, "--model", model)
+    test = write("a.csv", "text,label\n足球,体育\n电影,娱乐\n")
+    assert main(["evaluate", test, "--model", str(model)]) == 0
+    assert "warning: a.csv: the model has no class '娱乐'" in capsys.readouterr().err
+
+
+def test_texts_never_become_formulas_or_extra_rows(run):
+    texts = ["=1+1", "+好", "-差", "@某人", '"=1"', "好\t=1\n=2", "好\ud800"]
+    source = write("a.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))
+    guarded = ["'" + text for text in texts[:5]]
+    printed = [line.split("\t")[2] for line in run("polarity", source).splitlines()]
+    assert printed == [*guarded, "好 =1 =2", "好\\ud800"]
+    for name, delimiter in (("out.csv", ","), ("out.tsv", "\t")):
+        run("polarity", source, "--output", name)
+        saved = [row["text"] for row in read_csv(name, delimiter=delimiter)]
+        assert saved == [*guarded, texts[5], "好\\ud800"]
+    run("polarity", source, "--output", "out.jsonl")
+    lines = Path("out.jsonl").read_bytes().splitlines()
+    assert [json.loads(line)["text"] for line in lines] == texts
+
+
+def test_a_late_error_leaves_no_output(fail, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
+    source = write("a.jsonl", '{"text": "很好"}\n' * 50 + "{")
+    output = write("out.txt", "earlier results")
+    assert "a.jsonl, row 51: " in fail("cut", source)
+    assert "a.jsonl, row 51: " in fail("cut", source, "--output", output)
+    assert Path(output).read_text() == "earlier results"
+    assert sorted(path.name for path in Path().iterdir()) == [source, output]
+
+
+def test_inputs_are_never_overwritten(fail, model):
+    source, document = write("a.csv", "text,label\n好,1\n差,0\n"), write("好/a.txt", "好")
+    Path("link.csv").hardlink_to(source)
+    before = [Path(path).read_bytes() for path in (source, document, model)]
+    assert "is the input" in fail("cut", source, "--output", "link.csv")
+    assert "is the input" in fail("train", source, "--model", source)
+    assert "is the input" in fail("train", ".", "--model", document)
+    assert "is the model" in fail("predict", source, "--model", model, "--output", model)
+    assert "is the model" in fail("evaluate", source, "--model", model, "--output", model)
+    assert [Path(path).read_bytes() for path in (source, document, model)] == before
+
+
+def test_unusable_paths_are_named(fail):
+    default_segmenter().save("segmenter.pk")
+    assert "missing.csv: No such file" in fail("cut", "missing.csv")
+    assert "missing.pk" in fail("predict", TOPICS, "--model", "missing.pk")
+    assert "reviews.csv" in fail("predict", TOPICS, "--model", REVIEWS)
+    assert "not a text classifier" in fail("predict", TOPICS, "--model", "segmenter.pk")
+    assert "missing does not exist" in fail("train", TOPICS, "--model", "missing/m.pk")
+    assert "not a regular file" in fail("cut", TOPICS, "--output", ".")
+    assert "cannot write .xlsx" in fail("cut", TOPICS, "--output", "out.xlsx")
+
+
+def test_training_errors_name_the_file(fail):
+    assert "a.csv: " in fail("train", write("a.csv", "text,label\n好,1\n棒,1\n"), "--model", "m.pk")
+    assert not Path("m.pk").exists()
+
+
+@pytest.mark.parametrize("option", [("--jobs", "0"), ("--encoding", "chinese?!x")])
+def test_bad_option_values_are_usage_errors(option, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["cut", *option])
+    assert repr(option[1]) in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_at_a_terminal(terminal, run, monkeypatch):
+    stderr = io.StringIO()
+    stderr.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", stderr)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    run("train", TOPICS, "--model", "m.pk")
+    assert ("texts: 100" in stderr.getvalue()) == terminal
