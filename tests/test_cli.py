@@ -89,6 +89,13 @@ def test_polarity_prints_label_probability_and_text(run):
     assert right >= 0.7 * len(examples)
 
 
+def test_blank_lines_keep_their_place_and_draw_a_warning(capsys):
+    assert main(["polarity", write("a.txt", "很好\n\n \n太差\n")]) == 0
+    out, err = capsys.readouterr()
+    assert [line.split("\t")[2] for line in out.splitlines()] == ["很好", "", " ", "太差"]
+    assert "a.txt: blank texts (2)" in err
+
+
 def test_every_method_of_the_library_is_offered():
     assert train.METHODS == METHODS
 
@@ -194,7 +201,7 @@ def test_unusable_paths_are_named(fail):
     assert "reviews.csv" in fail("predict", TOPICS, "--model", REVIEWS)
     assert "not a text classifier" in fail("predict", TOPICS, "--model", "segmenter.pk")
     assert "missing does not exist" in fail("train", TOPICS, "--model", "missing/m.pk")
-    assert "not a regular file" in fail("cut", TOPICS, "--output", ".")
+    assert "is a folder" in fail("cut", TOPICS, "--output", ".")
     assert "cannot write .xlsx" in fail("cut", TOPICS, "--output", "out.xlsx")
 
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import cache
 from typing import Any
 
 from pykernel.cli import options
@@ -37,17 +38,24 @@ def answer_texts(
 
 def label_texts(args: Namespace, classify: Callable[[list[str]], Iterable[Prediction]]) -> None:
     """Write a label and its probability before each text, or before each document's path."""
+    source = options.source(args)
+    blanks = 0
 
     def answer(batch: Batch) -> Rows:
+        nonlocal blanks
+        blanks += batch.texts.count("") + sum(map(str.isspace, batch.texts))
         pairs = zip(classify(batch.texts), batch.files or batch.texts, strict=True)
         return [(label, probability, text) for (label, probability), text in pairs]
 
-    subject = "file" if options.source(args).is_folder else "text"
+    subject = "file" if source.is_folder else "text"
     answer_texts(args, ("label", "probability", subject), answer, _prediction_lines)
+    if blanks:
+        source.warn(f"blank texts ({blanks:,}) got the commonest class of the training data")
 
 
 def _prediction_lines(rows: Iterable[tuple[object, float, str]]) -> str:
-    return "".join([f"{_field(str(label))}\t{p:.3f}\t{_field(text)}\n" for label, p, text in rows])
+    label_field = cache(lambda label: _field(str(label)))
+    return "".join([f"{label_field(label)}\t{p:.3f}\t{_field(text)}\n" for label, p, text in rows])
 
 
 def _field(text: str) -> str:

@@ -21,10 +21,10 @@ def check_destination(path: Path | None, source: Source, model: Path | None = No
         return
     if not path.parent.is_dir():
         raise ValueError(f"{path}: the folder {path.parent} does not exist")
-    if not path.exists():
-        return
+    if path.is_dir():
+        raise ValueError(f"{path}: is a folder; name a file to write to")
     if not path.is_file():
-        raise ValueError(f"{path}: is not a regular file; choose another path to write to")
+        return
     existing = path.stat()
     if any(os.path.samestat(existing, read) for read in file_identities(source)):
         raise ValueError(f"{path}: is the input; choose another path to write to")

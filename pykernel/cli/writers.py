@@ -11,7 +11,8 @@ from pykernel.cli.readers.source import COMPRESSIONS
 Rows = Iterable[Sequence[object]]
 Renderer = Callable[[Rows], str]
 
-_starts_formula = re.compile(r'(?![-+]?\d+(\.\d+)?\Z)[\s"]*[-+=@]').match
+# A signed number, such as the label -1, is harmless.
+_starts_formula = re.compile(r'[\s"]*(?:[=@]|[-+](?!\d+(?:\.\d+)?\Z))').match
 
 
 def inert(text: str) -> str:
