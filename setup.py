@@ -23,7 +23,11 @@ core = Extension(
     **common,
 )
 arrays = Pybind11Extension(
-    "pykernel._arrays", files("bindings/arrays/*.cpp"), extra_compile_args=FLAGS, cxx_std=20, **common
+    "pykernel._arrays",
+    files("bindings/arrays/*.cpp"),
+    extra_compile_args=FLAGS,
+    cxx_std=20,
+    **common,
 )
 
 ParallelCompile("PYKERNEL_BUILD_JOBS").install()

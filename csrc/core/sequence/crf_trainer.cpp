@@ -194,9 +194,11 @@ class Likelihood {
             const SparseRow row = problem_.features[sequence.first + t];
             for (std::size_t j = 0; j < stride; j += 4) {
                 const auto tag = problem_.tags[sequence.first + t] - static_cast<std::int32_t>(j);
-                const Floats truth = Vector<std::int32_t, 4>{0, 1, 2, 3} == tag ? Floats{} + 1 : Floats{};
+                const Floats truth =
+                    Vector<std::int32_t, 4>{0, 1, 2, 3} == tag ? Floats{} + 1 : Floats{};
                 const Floats error =
-                    __builtin_convertvector(load<Doubles>(lattice.marginals(t) + j), Floats) - truth;
+                    __builtin_convertvector(load<Doubles>(lattice.marginals(t) + j), Floats) -
+                    truth;
                 for (std::size_t k = 0; k < row.size; ++k) {
                     float* sum = gradient + row.columns[k] * stride + j;
                     store(sum, load<Floats>(sum) +
@@ -223,7 +225,8 @@ void train_crf(const CrfProblem& problem, float* weights, double* transitions) {
 
     Likelihood likelihood(problem);
     const auto report = [&](int iteration, double objective) {
-        if (problem.progress != nullptr && problem.progress(problem.context, iteration, objective)) {
+        if (problem.progress != nullptr &&
+            problem.progress(problem.context, iteration, objective)) {
             throw Interrupted();
         }
     };

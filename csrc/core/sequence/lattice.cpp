@@ -67,7 +67,8 @@ double log_forward_backward(const Chain& chain, std::size_t steps, const double*
         log_z += total;
     }
 
-    // P(i at t, j at t+1) = marginal[t+1][j] · exp(alpha[t][i] + transition[i][j] - arrival[t+1][j])
+    // P(i at t, j at t+1) = marginal[t+1][j] · exp(alpha[t][i] + transition[i][j] -
+    // arrival[t+1][j])
     for (std::size_t t = steps; t-- > 0;) {
         double* row = marginals + t * stride;
         double total = 0;

@@ -1,0 +1,23 @@
+#include "bindings/arrays/module.hpp"
+
+namespace pk::bindings {
+namespace {
+
+const Api* imported_api = nullptr;
+
+}  // namespace
+
+const Api& api() { return *imported_api; }
+
+PYBIND11_MODULE(_arrays, module) {
+    imported_api = static_cast<const Api*>(PyCapsule_Import(Api::kCapsule, 0));
+    if (imported_api == nullptr) throw py::error_already_set();
+    if (imported_api->version != Api::kVersion) {
+        throw py::import_error("pykernel's extensions are from different builds: reinstall it");
+    }
+    bind_sequence(module);
+    bind_neighbors(module);
+    bind_classify(module);
+}
+
+}  // namespace pk::bindings

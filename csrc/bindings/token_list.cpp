@@ -1,0 +1,84 @@
+#include "bindings/token_list.hpp"
+
+#include "core/common/perfect_hash.hpp"
+#include "core/common/simd.hpp"
+
+namespace pk {
+namespace {
+
+// A word's key is its up to four 16-bit code points, the last one highest and never NUL.
+constexpr std::uint64_t kUncacheable = 0;
+
+struct Cached {
+    std::uint64_t key = kUncacheable;
+    PyObject* word = nullptr;
+};
+
+constexpr int kCacheBits = 16;
+Cached cache[std::size_t{1} << kCacheBits];
+
+Cached& slot_of(std::uint64_t key) { return cache[scramble(key ^ key >> 31) >> (64 - kCacheBits)]; }
+
+template <class Code>
+std::uint64_t key_of(const Code* codes, std::uint32_t start, std::uint32_t end) {
+    const std::uint32_t length = end - start;
+    if (length > 4) return kUncacheable;
+    std::uint64_t key = 0;
+    if (sizeof(Code) == 2 && end >= 4) {
+        key = load<std::uint64_t>(codes + end - 4) >> (64 - 16 * length);
+    } else {
+        for (std::uint32_t i = end; i > start; --i) {
+            if (std::uint32_t{codes[i - 1]} > 0xFFFF) return kUncacheable;
+            key = key << 16 | codes[i - 1];
+        }
+    }
+    return codes[end - 1] != 0 ? key : kUncacheable;
+}
+
+// Three passes over a run of words, so that their cache misses overlap.
+template <class Code>
+bool fill(PyObject* list, PyObject* text, TokenEnds ends) {
+    constexpr std::size_t kRun = 64;
+    const auto* codes = static_cast<const Code*>(PyUnicode_DATA(text));
+    const auto start_of = [&](std::size_t i) { return i > 0 ? ends[i - 1] : 0; };
+    for (std::size_t first = 0; first < ends.size(); first += kRun) {
+        const std::size_t count = std::min(kRun, ends.size() - first);
+        std::uint64_t keys[kRun];
+        Cached* slots[kRun];
+        for (std::size_t i = 0; i < count; ++i) {
+            keys[i] = key_of(codes, start_of(first + i), ends[first + i]);
+            slots[i] = &slot_of(keys[i]);
+            __builtin_prefetch(slots[i]);
+        }
+        for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(slots[i]->word, 1);
+        for (std::size_t i = 0; i < count; ++i) {
+            Cached& slot = *slots[i];
+            PyObject* word = slot.word;
+            if (slot.key == keys[i] && keys[i] != kUncacheable) {
+                Py_INCREF(word);
+            } else {
+                word = PyUnicode_Substring(text, start_of(first + i), ends[first + i]);
+                if (word == nullptr) return false;
+                if (keys[i] != kUncacheable) {
+                    Py_XDECREF(slot.word);
+                    slot = {keys[i], Py_NewRef(word)};
+                }
+            }
+            PyList_SET_ITEM(list, first + i, word);
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+PyObject* token_list(PyObject* text, TokenEnds ends) {
+    PyObject* list = PyList_New(std::ssize(ends));
+    if (list == nullptr) return nullptr;
+    const auto width = PyUnicode_KIND(text);
+    const auto fill_list = width == 2 ? fill<Py_UCS2> : width == 1 ? fill<Py_UCS1> : fill<Py_UCS4>;
+    if (!fill_list(list, text, ends)) Py_CLEAR(list);
+    return list;
+}
+
+}  // namespace pk

@@ -1,0 +1,14 @@
+// Tokens as a list of str. Making a string costs more than finding its bounds, so the strings of
+// recent short words are reused. Needs the GIL.
+#pragma once
+
+#include <Python.h>
+
+#include "core/segment/segmenter.hpp"
+
+namespace pk {
+
+// A new list, or null with an exception set.
+PyObject* token_list(PyObject* text, TokenEnds ends);
+
+}  // namespace pk

@@ -1,0 +1,29 @@
+// The core's threads, instruction set and error handling live in the pykernel._core extension.
+// Other extensions reach them through this table, which is in the capsule named below.
+#pragma once
+
+#include <cstdint>
+
+#include "core/classify/svm.hpp"
+#include "core/neighbors/cosine_index.hpp"
+#include "core/sequence/crf_trainer.hpp"
+#include "core/sequence/decode.hpp"
+
+namespace pk {
+
+// Each function may be called without the GIL. It returns 0, or -1 with a Python exception set.
+struct Api {
+    static constexpr const char* kCapsule = "pykernel._core.api";
+    static constexpr std::uint32_t kVersion = 1;
+
+    std::uint32_t version;
+    int (*viterbi)(const ScoredSequences&, std::int32_t* path, double* scores);
+    int (*forward_backward)(const ScoredSequences&, void* marginals, double* log_z);
+    int (*train_crf)(const CrfProblem&, float* weights, double* transitions);
+    int (*train_svm)(const SvmProblem&, float* weights, float* duals);
+    int (*new_cosine_index)(const SparseRows&, std::shared_ptr<const CosineIndex>& index);
+    int (*search_cosine_index)(const CosineIndex&, const SparseRows& queries, std::size_t k,
+                               int jobs, float* similarities, std::int64_t* ids);
+};
+
+}  // namespace pk

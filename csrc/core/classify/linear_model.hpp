@@ -1,0 +1,36 @@
+// Text to class probabilities: softplus(scale · row · weights + bias), scaled to sum to one.
+#pragma once
+
+#include "core/features/vectorizer.hpp"
+
+namespace pk {
+
+struct PredictionMemory {
+    RowMemory row;
+    Buffer<double> probabilities;
+};
+
+class LinearModel {
+  public:
+    // Tables: "weights" (16-bit, columns × classes, then kPadding zeros), "scale", "bias", "prior".
+    static constexpr std::size_t kPadding = 16;
+
+    LinearModel(const Vectorizer& vectorizer, const Tables& tables);
+
+    // The prior, if the document has no known term. The result lives in `memory`.
+    std::span<const double> predict(const Document& document, PredictionMemory& memory) const;
+
+    // "probabilities", documents × classes.
+    Tables predict(std::span<const Document> documents, int jobs) const;
+
+  private:
+    void score(std::span<const Entry> row, std::span<double> scores) const;
+
+    const Vectorizer& vectorizer_;
+    std::span<const double> prior_;
+    std::span<const double> bias_;
+    std::span<const std::int16_t> weights_;
+    double scale_;
+};
+
+}  // namespace pk

@@ -1,0 +1,27 @@
+// One-against-the-rest linear SVMs with squared hinge loss, all trained in the same passes.
+#pragma once
+
+#include <cstdint>
+
+#include "core/common/sparse.hpp"
+
+namespace pk {
+
+struct SvmProblem {
+    SparseRows rows;
+    const std::int32_t*
+        labels;  // machine c takes label c as positive; a negative label skips the row
+    std::size_t machines;
+    // width × machines. Machine c sees feature f multiplied by the square root of emphasis[f][c].
+    const float* emphasis;
+    float cost;       // C
+    float tolerance;  // on the root mean square of the dual's projected gradient
+    int max_epochs;
+    int jobs;
+};
+
+// Writes (width + 1) × machines weights, for the features as given; the last row is the bias.
+// `duals` is rows × machines: zeros, or an earlier solution to start from. It is updated.
+void train_svm(const SvmProblem& problem, float* weights, float* duals);
+
+}  // namespace pk

@@ -1,0 +1,119 @@
+#include "core/features/term_counts.hpp"
+
+#include "core/common/errors.hpp"
+
+namespace pk {
+
+// Threads analyse; the caller alone numbers terms, in order, so the result ignores `jobs`.
+TermCounts::TermCounts(const Analyzer& analyzer, std::span<const Document> documents, int jobs) {
+    const auto bounds = document_chunks(documents);
+    blocks_.resize(bounds.size() - 1);
+    std::vector<Unnumbered> unnumbered(blocks_.size());
+    Tasks tasks(blocks_.size(), jobs, [&](std::size_t index) {
+        const Scratch<AnalysisMemory> memory;
+        Block block;
+        Unnumbered found;
+        for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
+            const auto [chars, words, occurrences, bag] = analyzer.analyze(documents[i], *memory);
+            for (const std::uint32_t sample : bag.samples) {
+                found.samples.push_back(occurrences[sample]);
+                found.samples.back().start += static_cast<std::uint32_t>(found.chars.size());
+            }
+            found.chars.insert(found.chars.end(), chars.begin(), chars.end());
+            block.counts.insert(block.counts.end(), bag.counts.begin(), bag.counts.end());
+            block.starts.push_back(block.counts.size());
+        }
+        block.counts.shrink_to_fit();
+        blocks_[index] = std::move(block);
+        unnumbered[index] = std::move(found);
+    });
+    for (std::size_t index = 0; index < blocks_.size(); ++index) {
+        tasks.wait(index);
+        number_terms(unnumbered[index], blocks_[index]);
+        unnumbered[index] = {};
+    }
+}
+
+TermCounts::Slot& TermCounts::slot_of(std::uint64_t key) {
+    std::size_t at = key >> (64 - slot_bits_);
+    while (slots_[at].key != key && slots_[at].documents != 0) at = (at + 1) & (slots_.size() - 1);
+    return slots_[at];
+}
+
+void TermCounts::grow() {
+    require(flags_.size() < INT32_MAX / 2, "the corpus has over a billion distinct terms");
+    std::vector<Slot> old(std::size_t{1} << ++slot_bits_);
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+        if (slot.documents != 0) slot_of(slot.key) = slot;
+    }
+}
+
+void TermCounts::number_terms(const Unnumbered& found, Block& block) {
+    constexpr std::size_t kAhead = 24;
+    block.terms.resize(found.samples.size());
+    for (std::size_t i = 0; i < found.samples.size(); ++i) {
+        if (i + kAhead < found.samples.size()) {
+            __builtin_prefetch(&slots_[found.samples[i + kAhead].key >> (64 - slot_bits_)]);
+        }
+        const Occurrence& sample = found.samples[i];
+        Slot& slot = slot_of(sample.key);
+        if (slot.documents == 0) {
+            slot = {sample.key, static_cast<std::uint32_t>(flags_.size()), 0};
+            flags_.push_back(sample.flags());
+            for (const Char c : std::span(found.chars).subspan(sample.start, sample.length())) {
+                text_.push_back(c.code());
+            }
+            text_ends_.push_back(std::ssize(text_));
+        }
+        ++slot.documents;
+        block.terms[i] = slot.term;
+        if (2 * flags_.size() > slots_.size()) grow();
+    }
+}
+
+Tables TermCounts::terms() const {
+    Tables terms{{"flags", to_array(flags_)},
+                 {"text", to_array(text_)},
+                 {"text_ends", to_array(text_ends_)}};
+    auto* keys = add_table<std::uint64_t>(terms, "keys", flags_.size());
+    auto* documents = add_table<std::int64_t>(terms, "document_counts", flags_.size());
+    for (const Slot& slot : slots_) {
+        if (slot.documents == 0) continue;
+        keys[slot.term] = slot.key;
+        documents[slot.term] = slot.documents;
+    }
+    return terms;
+}
+
+Tables TermCounts::matrix(const Tables& choice, Weighting weighting, int jobs) const {
+    const auto columns = table<std::int32_t>(choice, "columns", flags_.size());
+    const auto idf = table<float>(choice, "idf");
+    std::vector<Entry> entries;  // by term, so that one read gives both
+    for (const std::int32_t column : columns) {
+        require_intact(column < std::ssize(idf), "columns");
+        entries.push_back({static_cast<std::uint32_t>(column), column < 0 ? 0 : idf[column]});
+    }
+    return build_matrix(blocks_.size(), jobs, [&](std::size_t index, RowBlock& rows) {
+        const Block& block = blocks_[index];
+        Buffer<Entry> row_buffer;
+        Buffer<std::uint32_t> count_buffer;
+        for (std::size_t i = 1; i < block.starts.size(); ++i) {
+            const auto row = row_buffer.take(block.starts[i] - block.starts[i - 1]);
+            const auto counts = count_buffer.take(row.size());
+            for (std::size_t k = 0; k < row.size(); ++k) {
+                row[k] = entries[block.terms[block.starts[i - 1] + k]];
+            }
+            std::size_t kept = 0;
+            for (std::size_t k = 0; k < row.size(); ++k) {
+                const Entry entry = row[kept] = row[k];
+                counts[kept] = block.counts[block.starts[i - 1] + k];
+                kept += entry.column <= INT32_MAX ? 1 : 0;
+            }
+            weighting.apply(row.first(kept), counts.data());
+            rows.append(row.first(kept));
+        }
+    });
+}
+
+}  // namespace pk

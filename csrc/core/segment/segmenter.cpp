@@ -1,0 +1,121 @@
+#include "core/segment/segmenter.hpp"
+
+#include "core/common/chunks.hpp"
+
+namespace pk {
+namespace {
+
+class WhitespaceTagger final : public Tagger {
+  public:
+    void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
+             std::span<std::uint8_t> is_last) const override {
+        for (std::size_t i = 0; i < symbols.size(); ++i) {
+            const Symbol* symbol = &symbols[i];
+            is_last[i] = static_cast<std::uint8_t>(symbol[0] == kGap || symbol[1] == kGap);
+        }
+        for (const auto [first, last] : fixed) {
+            if (first > 0) is_last[first - 1] = 1;
+            std::fill(&is_last[first], &is_last[last - 1], 0);
+            is_last[last - 1] = 1;
+        }
+    }
+};
+
+}  // namespace
+
+std::shared_ptr<const Tagger> whitespace_tagger() { return std::make_shared<WhitespaceTagger>(); }
+
+Segmenter::Segmenter(const Tables& tables, std::shared_ptr<const Tagger> tagger,
+                     const Tables& user_words)
+    : characters_(tables), tagger_(std::move(tagger)) {
+    if (!user_words.empty()) user_words_.emplace(user_words);
+}
+
+TokenEnds Segmenter::cut(std::span<const Char> chars, CutMemory& memory) const {
+    if (chars.empty()) return {};
+    const Units units = memory.units.split(chars);
+    find_user_words(chars, units, memory.fixed);
+    const auto is_last = memory.is_last.take(units.symbols.size());
+    tagger_->tag(units.symbols, memory.fixed, is_last);
+
+    const auto ends = memory.ends.take(is_last.size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < is_last.size(); ++i) {
+        ends[count] = units.ends[i];
+        count += is_last[i];
+    }
+    return ends.first(count);
+}
+
+// Leftmost, then longest, among the matches that split no unit.
+void Segmenter::find_user_words(std::span<const Char> chars, Units units,
+                                std::vector<FixedWord>& found) const {
+    found.clear();
+    if (!user_words_) return;
+    for (std::size_t first = 0; first < units.ends.size();) {
+        const std::size_t start = first > 0 ? units.ends[first - 1] : 0;
+        std::size_t unit = first;
+        std::size_t last = first;
+        user_words_->match_prefixes(chars.subspan(start), [&](std::size_t length) {
+            while (units.ends[unit] < start + length) ++unit;
+            if (units.ends[unit] == start + length) last = unit + 1;
+        });
+        if (last > first) found.push_back({first, last});
+        first = std::max(last, first + 1);
+    }
+}
+
+Tables Segmenter::add_user_words(const std::vector<Text>& words) const {
+    auto all = user_words_ ? user_words_->words() : std::vector<std::u32string>();
+    Buffer<Char> buffer;
+    for (const Text word : words) {
+        std::u32string& folded = all.emplace_back();
+        for (const Char c : characters_.fold(word, buffer)) folded.push_back(c.code());
+    }
+    return Dictionary::build(std::move(all));
+}
+
+Tables Segmenter::units(const std::vector<Text>& texts) const {
+    std::vector<Symbol> symbols;
+    std::vector<std::uint32_t> ends;
+    std::vector<std::int64_t> counts;
+    CutMemory memory;
+    for (const Text text : texts) {
+        const Units units = memory.units.split(characters_.fold(text, memory.chars));
+        symbols.insert(symbols.end(), units.symbols.begin(), units.symbols.end());
+        ends.insert(ends.end(), units.ends.begin(), units.ends.end());
+        counts.push_back(std::ssize(units.ends));
+    }
+    return {{"symbols", to_array(std::move(symbols))},
+            {"unit_ends", to_array(std::move(ends))},
+            {"unit_counts", to_array(std::move(counts))}};
+}
+
+BatchCutter::BatchCutter(const Segmenter& segmenter, std::vector<Text> texts, int jobs)
+    : texts_(std::move(texts)),
+      bounds_(chunk_bounds(texts_.size(), [this](std::size_t i) { return texts_[i].size; })),
+      chunks_(bounds_.size() - 1),
+      tasks_(chunks_.size(), jobs, [this, &segmenter](std::size_t index) {
+          const Scratch<CutMemory> memory;
+          Chunk chunk;
+          for (std::size_t text = bounds_[index]; text < bounds_[index + 1]; ++text) {
+              const TokenEnds ends = segmenter.cut(texts_[text], *memory);
+              chunk.ends.insert(chunk.ends.end(), ends.begin(), ends.end());
+              chunk.starts.push_back(chunk.ends.size());
+          }
+          chunks_[index] = std::move(chunk);
+      }) {}
+
+std::size_t BatchCutter::advance() {
+    if (ready_ > 0) chunks_[ready_ - 1] = {};
+    tasks_.wait(ready_);
+    return bounds_[++ready_];
+}
+
+TokenEnds BatchCutter::ends(std::size_t text) const {
+    const Chunk& chunk = chunks_[ready_ - 1];
+    const std::size_t* start = &chunk.starts[text - bounds_[ready_ - 1]];
+    return TokenEnds(chunk.ends).subspan(start[0], start[1] - start[0]);
+}
+
+}  // namespace pk

@@ -1,0 +1,94 @@
+// What every segmenter does: cut text into tokens that cover it, and keep the user's words whole.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/common/threads.hpp"
+#include "core/text/dictionary.hpp"
+#include "core/text/units.hpp"
+
+namespace pk {
+
+// Token i of a text is [ends[i - 1], ends[i]), and the first begins at 0.
+using TokenEnds = std::span<const std::uint32_t>;
+
+// Units [first, last) that must come out as one token.
+struct FixedWord {
+    std::size_t first, last;
+};
+
+// Groups units into tokens. This is the part that differs from one segmenter to the next.
+class Tagger {
+  public:
+    virtual ~Tagger() = default;
+
+    // Sets is_last[i] to 1 if unit i ends a token, else to 0. A gap is a token of its own, unless
+    // it is inside one of `fixed`, which are in order and do not overlap.
+    virtual void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
+                     std::span<std::uint8_t> is_last) const = 0;
+};
+
+// For text that is already cut: a token is whatever stands between gaps.
+std::shared_ptr<const Tagger> whitespace_tagger();
+
+struct CutMemory {
+    Buffer<Char> chars;
+    UnitSplitter units;
+    std::vector<FixedWord> fixed;
+    Buffer<std::uint8_t> is_last;
+    Buffer<std::uint32_t> ends;
+};
+
+class Segmenter {
+  public:
+    Segmenter(const Tables& tables, std::shared_ptr<const Tagger> tagger, const Tables& user_words);
+
+    const CharacterTable& characters() const { return characters_; }
+
+    // Results live in `memory`.
+    TokenEnds cut(std::span<const Char> chars, CutMemory& memory) const;
+    TokenEnds cut(Text text, CutMemory& memory) const {
+        return cut(characters_.fold(text, memory.chars), memory);
+    }
+
+    // The tables of a dictionary that holds the present user words and these.
+    Tables add_user_words(const std::vector<Text>& words) const;
+
+    // For training: the texts' "symbols", their "unit_ends", and each text's "unit_counts".
+    Tables units(const std::vector<Text>& texts) const;
+
+  private:
+    void find_user_words(std::span<const Char> chars, Units units,
+                         std::vector<FixedWord>& found) const;
+
+    CharacterTable characters_;
+    std::shared_ptr<const Tagger> tagger_;
+    std::optional<Dictionary> user_words_;
+};
+
+// Cuts texts in the background, so the caller can turn one chunk into strings meanwhile.
+class BatchCutter {
+  public:
+    BatchCutter(const Segmenter& segmenter, std::vector<Text> texts, int jobs);
+
+    // Waits for the next chunk and returns how many texts are ready in all.
+    std::size_t advance();
+    // For a text of the latest chunk.
+    TokenEnds ends(std::size_t text) const;
+
+  private:
+    struct Chunk {
+        std::vector<std::uint32_t> ends;
+        std::vector<std::size_t> starts{0};
+    };
+
+    std::vector<Text> texts_;
+    std::vector<std::size_t> bounds_;
+    std::vector<Chunk> chunks_;
+    std::size_t ready_ = 0;
+    Tasks tasks_;  // last, so that it stops before the rest is destroyed
+};
+
+}  // namespace pk

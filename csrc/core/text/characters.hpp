@@ -1,0 +1,81 @@
+// Text as the kernels read it: folded, so that variants of a character look alike, and classed.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "core/common/scratch.hpp"
+#include "core/common/tables.hpp"
+
+namespace pk {
+
+inline constexpr std::size_t kMaxTextLength = std::size_t{1} << 30;
+
+// Borrowed code points of 1, 2 or 4 bytes each, as a Python str stores them.
+struct Text {
+    const void* data = nullptr;
+    std::size_t size = 0;
+    int width = 1;
+};
+
+// Model files hold these numbers. The kinds from kSpace on can span several characters.
+enum class Kind : std::uint8_t {
+    kOther,
+    kHan,
+    kNumeral,  // 一二三
+    kPunctuation,
+    kSpace,
+    kLetter,  // of an alphabet that puts spaces between words
+    kDigit,
+    kEmoji,
+    kFlagHalf,
+    kMark,  // belongs to the character before it
+    kJoiner,
+};
+
+struct Char {
+    static constexpr std::uint32_t kCodeMask = 0x1FFFFF;
+    std::uint32_t bits;  // kind << 24 | folded code point
+
+    char32_t code() const { return bits & kCodeMask; }
+    Kind kind() const { return static_cast<Kind>(bits >> 24); }
+};
+
+// Folding is one to one, so offsets into folded text are offsets into the original.
+class CharacterTable {
+  public:
+    explicit CharacterTable(const Tables& tables)
+        : pages_(table<std::uint16_t>(tables, "character_pages", 0x110000 / kPageSize)),
+          changes_(table<std::uint32_t>(tables, "character_changes")) {
+        require_intact(std::ranges::max(pages_) < changes_.size() / kPageSize, "character_pages");
+    }
+
+    // A few zeros follow the result, so a reader may look past its end.
+    std::span<const Char> fold(Text text, Buffer<Char>& buffer) const {
+        const auto chars = buffer.take(text.size + kPadding);
+        if (text.width == 1) fold(static_cast<const std::uint8_t*>(text.data), text.size, chars);
+        if (text.width == 2) fold(static_cast<const std::uint16_t*>(text.data), text.size, chars);
+        if (text.width == 4) fold(static_cast<const std::uint32_t*>(text.data), text.size, chars);
+        std::fill_n(&chars[text.size], kPadding, Char{});
+        return chars.first(text.size);
+    }
+
+  private:
+    static constexpr std::size_t kPageSize = 128;
+    static constexpr std::size_t kPadding = 4;
+
+    template <class Code>
+    void fold(const Code* codes, std::size_t size, std::span<Char> chars) const {
+        for (std::size_t i = 0; i < size; ++i) {
+            const std::uint32_t code = std::min<std::uint32_t>(codes[i], 0x10FFFF);
+            chars[i].bits =
+                code ^ changes_[pages_[code / kPageSize] * kPageSize + code % kPageSize];
+        }
+    }
+
+    std::span<const std::uint16_t> pages_;
+    std::span<const std::uint32_t> changes_;  // as XOR masks, which lets most pages be shared
+};
+
+}  // namespace pk

@@ -1,0 +1,113 @@
+#include "core/text/units.hpp"
+
+#include <string_view>
+
+namespace pk {
+namespace {
+
+// The scanners rely on the zeros after the text to stop them.
+using Cursor = const Char*;
+
+struct Unit {
+    Cursor end;
+    Symbol symbol;
+};
+
+bool is_digit(Char c) { return c.kind() == Kind::kDigit; }
+bool is_alphanumeric(Char c) { return c.kind() == Kind::kLetter || is_digit(c); }
+bool is_any(Char c, std::u32string_view set) { return set.find(c.code()) != set.npos; }
+
+bool starts_with(Cursor at, std::u32string_view prefix) {
+    return std::ranges::all_of(prefix, [&](char32_t code) { return (at++)->code() == code; });
+}
+
+Cursor url_end(Cursor at) {
+    const Cursor start = at;
+    int open_brackets = 0;
+    for (; is_alphanumeric(*at) || is_any(*at, U"-._~:/?#@!$&*+,;=%'|()[]"); ++at) {
+        open_brackets +=
+            static_cast<int>(is_any(*at, U"([")) - static_cast<int>(is_any(*at, U")]"));
+        if (open_brackets < 0) break;
+    }
+    while (at > start && is_any(at[-1], U".,;:!?'([")) --at;  // these belong to the sentence
+    return at;
+}
+
+// The comma of 1,000.
+bool groups_thousands(Cursor at, std::size_t digits_before) {
+    return at->code() == ',' && digits_before <= 3 && is_digit(at[1]) && is_digit(at[2]) &&
+           is_digit(at[3]) && !is_digit(at[4]);
+}
+
+// iPhone6, Wi-Fi, don't, a@b.com, 3.14, 1,000, 50%, https://b.com/c?d
+Unit scan_alphanumeric(Cursor start) {
+    bool has_letter = false;
+    Cursor group = start;  // where the letters and digits since the last connector begin
+    Cursor at = start;
+    for (;; group = ++at) {
+        for (; is_alphanumeric(*at) || at->kind() == Kind::kMark; ++at) {
+            has_letter |= at->kind() == Kind::kLetter;
+        }
+        if (has_letter && starts_with(at, U"://")) return {url_end(at), kLatinWord};
+        if (!is_alphanumeric(at[1]) || at->code() == 0) break;
+        if (at - start == 3 && starts_with(start, U"www.")) return {url_end(at), kLatinWord};
+        const bool in_word = has_letter || !is_digit(at[1]);
+        const bool connected = at->code() == '.' || (in_word && is_any(*at, U"-_'’@")) ||
+                               (!has_letter && groups_thousands(at, at - group));
+        if (!connected) break;
+    }
+    if (has_letter) return {at, at - start == 1 ? kLatinLetter : kLatinWord};
+    if (is_any(*at, U"%‰")) return {at + 1, kNumber};
+    if (group != start) return {at, kNumber};
+    if (at - start <= 2) return {at, kShortNumber};
+    return {at, at - start == 4 ? kFourDigits : kNumber};
+}
+
+Cursor skip_marks(Cursor at) {
+    while (at->kind() == Kind::kMark || at->kind() == Kind::kJoiner) {
+        at += at->kind() == Kind::kJoiner && at[1].kind() == Kind::kEmoji ? 2 : 1;
+    }
+    return at;
+}
+
+Unit scan(Cursor at) {
+    switch (at->kind()) {
+        case Kind::kSpace:
+            while (at->kind() == Kind::kSpace) ++at;
+            return {at, kGap};
+        case Kind::kLetter:
+        case Kind::kDigit: {
+            const Unit unit = scan_alphanumeric(at);
+            return {skip_marks(unit.end), unit.symbol};
+        }
+        case Kind::kFlagHalf:
+            return {skip_marks(at + (at[1].kind() == Kind::kFlagHalf ? 2 : 1)), kEmojiUnit};
+        case Kind::kEmoji:
+            return {skip_marks(at + 1), kEmojiUnit};
+        default:
+            return {skip_marks(at + 1), at->kind() == Kind::kHan ? kRareHan : kOtherUnit};
+    }
+}
+
+}  // namespace
+
+Units UnitSplitter::split(std::span<const Char> chars) {
+    Symbol* symbols = symbols_.take(chars.size() + 2 * Units::kMargin).data();
+    symbols = std::fill_n(symbols, Units::kMargin, kGap);
+    std::uint32_t* ends = ends_.take(chars.size()).data();
+
+    std::size_t count = 0;
+    const Cursor first = chars.data();
+    for (Cursor at = first; at < first + chars.size(); ++count) {
+        const bool alone = at->kind() < Kind::kSpace && at[1].kind() < Kind::kMark &&
+                           at->code() - kSymbolClasses <= 0xFFFF - kSymbolClasses;
+        const Unit unit = alone ? Unit{at + 1, static_cast<Symbol>(at->code())} : scan(at);
+        at = unit.end;
+        symbols[count] = unit.symbol;
+        ends[count] = static_cast<std::uint32_t>(at - first);
+    }
+    std::fill_n(symbols + count, Units::kMargin, kGap);
+    return {{symbols, count}, {ends, count}};
+}
+
+}  // namespace pk

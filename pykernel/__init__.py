@@ -1,0 +1,68 @@
+"""Fast Chinese word segmentation and text classification.
+
+The subpackages `segment`, `sequence`, `features`, `neighbors` and `classify` load on first use.
+"""
+
+from __future__ import annotations
+
+import importlib
+
+from pykernel._container import ModelError
+from pykernel._model import bundled, load
+from pykernel.segment import default_segmenter
+
+TYPE_CHECKING = False  # importing typing would add a fifth to the start-up time
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import ModuleType
+    from typing import overload
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from pykernel import classify as classify
+    from pykernel import features as features
+    from pykernel import neighbors as neighbors
+    from pykernel import sequence as sequence
+
+__version__ = "0.1.0"
+__all__ = ["ModelError", "cut", "load", "polarity"]
+
+
+def cut(text: str) -> list[str]:
+    """Cut a text into words with the bundled CRF. The words join to give the text back.
+
+    >>> cut("我爱北京")
+    ['我', '爱', '北京']
+    """
+    return default_segmenter().cut(text)
+
+
+if TYPE_CHECKING:
+
+    @overload
+    def polarity(text: str, n_jobs: int | None = 1) -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def polarity(text: Iterable[str], n_jobs: int | None = 1) -> NDArray[np.float64]: ...
+
+
+def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArray[np.float64]:
+    """The probability that a review is positive, by the bundled model. A list gives an array.
+
+    >>> polarity("质量很好，非常满意") > 0.5
+    True
+    """
+    predictor = bundled("polarity")._predictor
+    if isinstance(text, str):
+        label, probability = predictor.predict_one(text)
+        return float(probability if label == "positive" else 1 - probability)
+    positive: NDArray[np.float64] = predictor.predict_proba(text, n_jobs)[:, 1]
+    return positive
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in ("classify", "features", "neighbors", "sequence"):
+            raise AttributeError(f"module 'pykernel' has no attribute {name!r}")
+        return importlib.import_module(f"pykernel.{name}")

@@ -1,0 +1,97 @@
+"""Saving and loading, for every kind of model."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+
+from pykernel import _container
+from pykernel._container import ModelError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, ClassVar, Self
+
+    from pykernel._container import State
+
+# A file names its kind, never a class to import.
+_PACKAGES = {
+    "CRFSegmenter": "segment",
+    "WhitespaceSegmenter": "segment",
+    "TextVectorizer": "features",
+    "CosineIndex": "neighbors",
+    "CentroidClassifier": "classify",
+    "KNNClassifier": "classify",
+    "NaiveBayes": "classify",
+    "TextClassifier": "classify",
+}
+
+
+class Model:
+    """Something that `save` writes to one file and `pykernel.load` reads back."""
+
+    _kind: ClassVar[str]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__name__ in _PACKAGES:  # a user's subclass is saved as its parent
+            cls._kind = cls.__name__
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file, which replaces any old one only when it is complete."""
+        from pykernel._files import replacing
+
+        pieces = _container.encode(snapshot(self))
+        with replacing(path) as file:
+            file.writelines(pieces)
+
+    def _state(self) -> State:
+        raise NotImplementedError
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        raise NotImplementedError
+
+
+def snapshot(model: Model) -> State:
+    return {"kind": model._kind, **model._state()}
+
+
+def restore(state: State) -> Any:
+    kind = state["kind"]
+    if kind not in _PACKAGES:
+        raise ModelError(f"this version knows no model of the kind {kind!r}: upgrade pykernel")
+    package = importlib.import_module(f"pykernel.{_PACKAGES[kind]}")
+    return getattr(package, kind)._from_state(state)
+
+
+def to_bytes(model: Model) -> bytes:
+    return b"".join(_container.encode(snapshot(model)))
+
+
+def from_bytes(contents: bytes) -> Any:
+    return restore(_container.decode(contents))
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Open any model that `model.save(path)` wrote. Its arrays are mapped, not copied.
+
+    Raises ModelError, which names the file, if it is not a whole model.
+    """
+    contents = _container.map_file(path)
+    try:
+        return restore(_container.decode(contents))
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(path)}: {error}") from None
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+        raise ModelError(f"{os.fspath(path)}: the model is damaged: {error!r}") from error
+
+
+def bundled_path(name: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "models", f"{name}.pk")  # noqa: PTH118, PTH120
+
+
+@functools.cache
+def bundled(name: str) -> Any:
+    return load(bundled_path(name))

@@ -1,0 +1,64 @@
+"""Matrices as the kernels take them. SciPy is imported only for what is not CSR already."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+
+class Rows(NamedTuple):
+    """The arrays of a CSR matrix."""
+
+    starts: NDArray[Any]
+    columns: NDArray[Any]
+    values: Any  # an array, or None for all ones where a kernel allows that
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Any) -> Rows:
+        if isinstance(matrix, cls):
+            return matrix
+        if getattr(matrix, "format", None) != "csr":
+            from scipy.sparse import csr_array, issparse
+
+            matrix = csr_array(matrix if issparse(matrix) else np.asarray(matrix))
+        shape, values = matrix.shape, matrix.data
+        if len(shape) != 2:
+            raise ValueError(f"expected a matrix of rows, but its shape is {shape}")
+        if values.dtype.kind not in "biuf":
+            raise ValueError(f"expected a matrix of real numbers, not of {values.dtype}")
+        if len(matrix.indptr) != shape[0] + 1 or len(matrix.indices) != len(values):
+            raise ValueError("the sparse matrix is broken: its arrays differ in length")
+        return cls(matrix.indptr, matrix.indices, values, shape[1])
+
+    @classmethod
+    def from_tables(cls, tables: dict[str, Any], width: int) -> Rows:
+        indptr, indices, data = (np.asarray(tables[name]) for name in ("indptr", "indices", "data"))
+        return cls(indptr, indices, data, width)
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    def to_matrix(self) -> csr_matrix[np.float32]:
+        from scipy.sparse import csr_matrix
+
+        return csr_matrix((self.values, self.columns, self.starts), shape=(self.height, self.width))
+
+    def checked(self) -> Rows:
+        """These rows, if they are safe for SciPy's kernels, which check nothing."""
+        self.to_matrix().check_format()
+        if not np.isfinite(self.values).all():
+            raise ValueError("the matrix holds NaN or infinity")
+        return self
+
+    def inverse_lengths(self) -> NDArray[np.float64]:
+        """1 / each row's Euclidean length, or 0."""
+        matrix = self.to_matrix().astype(np.float64)
+        lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel())
+        return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)

@@ -1,0 +1,76 @@
+"""Probabilities that mean what they say, from scores on held-out texts."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+FOLDS = 5
+ENOUGH = 1500  # held-out texts: no more folds are run once there are so many
+PLENTY = 10_000  # nor is a fold made much larger than this
+
+
+def held_out_folds(classes: NDArray[np.int32]) -> list[NDArray[np.intp]]:
+    """The rows of each fold, in the classes' proportions. Each class also keeps a row outside."""
+    shuffled = np.random.default_rng(0).permutation(len(classes))
+    order = shuffled[np.argsort(classes[shuffled], kind="stable")]
+    order = order[np.bincount(classes)[classes[order]] > 1]
+    stride = max(FOLDS, len(order) // PLENTY)
+    folds = [order[first::stride] for first in range(FOLDS)]
+    return [fold for done, fold in enumerate(folds) if sum(map(len, folds[:done])) < ENOUGH]
+
+
+class Calibration(NamedTuple):
+    """A class's probability is in proportion to softplus(slope · score + offset).
+
+    Scores are taken about their mean over the classes. A low offset makes this a softmax; a higher
+    one suits noisy labels, where a wide lead is still no certainty. The best score always wins.
+    """
+
+    slope: float = 1.0
+    offset: float = 0.0
+
+    def probabilities(self, scores: NDArray[Any]) -> NDArray[np.float64]:
+        masses = _softplus(self.slope * _centred(scores) + self.offset)
+        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
+
+    @classmethod
+    def fit(cls, scores: NDArray[Any], classes: NDArray[np.int32]) -> Self:
+        """Makes the best class's probability the best forecast of whether it is right."""
+        from scipy.optimize import minimize
+
+        if len(scores) == 0:
+            return cls()
+        scores = _centred(scores)
+        spread = float(scores.std()) or 1.0
+        scores /= spread
+        # As in Platt's scaling, an imagined error keeps a perfect record from meaning certainty.
+        predicted = scores.argmax(axis=1, keepdims=True)
+        right = ((predicted == classes[:, None]) * len(scores) + 1) / (len(scores) + 2)
+        is_top = predicted == np.arange(scores.shape[1])
+
+        def loss(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            scaled = np.exp(point[0]) * scores
+            masses = _softplus(scaled + point[1])
+            totals = masses.sum(axis=1, keepdims=True)
+            top = (masses * is_top).sum(axis=1, keepdims=True)
+            rest = (masses * ~is_top).sum(axis=1, keepdims=True)
+            slopes = (1 / totals - np.where(is_top, right / top, (1 - right) / rest)) * -np.expm1(
+                -masses
+            )
+            value = (np.log(totals) - right * np.log(top) - (1 - right) * np.log(rest)).sum()
+            return value / len(scores), np.array([(slopes * scaled).sum(), slopes.sum()]) / len(
+                scores
+            )
+
+        bounds = [(-3.0, 7.0), (-20.0, 20.0)]
+        best = minimize(loss, [0.5, -2.0], jac=True, bounds=bounds, tol=1e-7).x
+        return cls(float(np.exp(best[0]) / spread), float(best[1]))
+
+
+def _centred(scores: NDArray[Any]) -> NDArray[np.float64]:
+    return np.asarray(scores - scores.mean(axis=1, keepdims=True, dtype=np.float64))
+
+
+def _softplus(x: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.logaddexp(0, np.maximum(x, -600))

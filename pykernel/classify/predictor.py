@@ -1,0 +1,43 @@
+"""Serving a linear model. One text at a time needs only the compiled core, not NumPy."""
+
+from __future__ import annotations
+
+from pykernel import _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from pykernel._container import State
+    from pykernel.classify.explanation import Evidence
+    from pykernel.features.vectorizer import Text, TextVectorizer
+
+
+class LinearPredictor:
+    kind = "linear"
+
+    def __init__(self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: State) -> None:
+        self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
+        self._core = _core.LinearModel(vectorizer._core, tables, labels)
+        self.predict_one = self._core.predict_one
+
+    def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
+        import numpy as np
+
+        return np.asarray(self._core.predict_proba(texts, n_jobs)).reshape(-1, len(self.labels))
+
+    def explain(self, text: Text) -> list[Evidence]:
+        import numpy as np
+
+        from pykernel.classify.explanation import weigh_words
+
+        first, second = np.argsort(-self.predict_proba([text], 1)[0], kind="stable")[:2]
+        weights = np.asarray(self.tables["weights"])[: -_core.WEIGHT_PADDING]
+        row = self.vectorizer._rows([text], 1)
+        used = weights.reshape(-1, len(self.labels))[row.columns] * self.tables["scale"][0]
+        margins = row.values * (used[:, first] - used[:, second])
+        return weigh_words(text, self.vectorizer, row.columns, margins)

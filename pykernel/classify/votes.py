@@ -1,0 +1,46 @@
+"""The vote of a row's nearest neighbours."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel.neighbors import CosineIndex
+
+
+@dataclass(frozen=True)
+class Electorate:
+    index: CosineIndex
+    classes: NDArray[np.int32]  # of the index's rows
+    prior: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, index: CosineIndex, classes: NDArray[np.int32]) -> Self:
+        if classes.shape != index.shape[:1]:
+            raise ValueError("there must be one class a row")
+        return cls(index, classes, np.bincount(classes) / len(classes))
+
+    def shares(
+        self, queries: Any, k: int, weighted: bool, n_jobs: int | None
+    ) -> NDArray[np.float64]:
+        """Each class's share of the votes. The prior stands in where nothing is similar."""
+        return self.tally(*self.index.search(queries, k, n_jobs), weighted)
+
+    def tally(
+        self, similarities: NDArray[np.float32], ids: NDArray[np.int64], weighted: bool
+    ) -> NDArray[np.float64]:
+        # A row with nothing in common is no neighbour, though the search must list it to fill k.
+        weights = np.maximum(similarities, 0) if weighted else similarities > 0
+        shape = len(ids), len(self.prior)
+        cells = self.classes[ids] + np.arange(0, shape[0] * shape[1], shape[1])[:, None]
+        votes = np.bincount(cells.ravel(), weights.ravel(), shape[0] * shape[1]).reshape(shape)
+        totals = votes.sum(axis=1, keepdims=True)
+        return np.where(totals > 0, votes / np.maximum(totals, 1e-300), self.prior)
+
+    def to_state(self) -> dict[str, Any]:
+        return {"index": self.index._state(), "classes": self.classes}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls.of(CosineIndex._from_state(state["index"]), np.asarray(state["classes"]))

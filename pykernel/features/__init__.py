@@ -1,0 +1,25 @@
+"""From text to sparse rows, and scores that say which columns matter."""
+
+from pykernel._lazy import lazy_attributes
+from pykernel.features.vectorizer import SCORES, TextVectorizer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pykernel.features.scores import (
+        chi_square,
+        expected_cross_entropy,
+        information_gain,
+        mutual_information,
+        odds_ratio,
+    )
+else:
+    __getattr__ = lazy_attributes(__name__, dict.fromkeys(SCORES, "scores"))
+
+__all__ = [
+    "TextVectorizer",
+    "chi_square",
+    "expected_cross_entropy",
+    "information_gain",
+    "mutual_information",
+    "odds_ratio",
+]

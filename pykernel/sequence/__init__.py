@@ -1,0 +1,5 @@
+"""Algorithms over linear chains of labels."""
+
+from pykernel.sequence.lattice import forward_backward, viterbi
+
+__all__ = ["forward_backward", "viterbi"]

@@ -1,0 +1,92 @@
+"""Computes the table by which segmenters fold and class characters; see csrc/core/text."""
+
+import subprocess
+import sys
+import tempfile
+import unicodedata
+from enum import IntEnum
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import regex
+
+PAGE_SIZE = 128
+
+
+class Kind(IntEnum):
+    OTHER = 0
+    HAN = 1
+    NUMERAL = 2
+    PUNCTUATION = 3
+    SPACE = 4
+    LETTER = 5
+    DIGIT = 6
+    EMOJI = 7
+    FLAG_HALF = 8
+    MARK = 9
+    JOINER = 10
+
+
+# A later line overrules an earlier one.
+KINDS = [
+    (Kind.HAN, r"\p{Han}"),
+    (Kind.PUNCTUATION, r"\p{P}|[~|]"),
+    (Kind.NUMERAL, "[〇○零一二三四五六七八九十百千万亿两廿卅]"),
+    (Kind.LETTER, r"(?=\p{L})[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}]"),
+    (Kind.DIGIT, r"\p{Nd}"),
+    (Kind.EMOJI, r"\p{Extended_Pictographic}"),
+    (Kind.FLAG_HALF, r"\p{Regional_Indicator}"),
+    (Kind.MARK, r"[\p{M}\p{Emoji_Modifier}\U000E0020-\U000E007F]"),
+    (Kind.JOINER, "\u200d"),
+    (Kind.SPACE, r"[\s\x1c-\x1f]"),
+]
+
+
+def character_tables() -> dict[str, Any]:
+    everything = "".join(map(chr, range(sys.maxunicode + 1)))
+    kinds = np.zeros(len(everything), np.uint32)
+    for kind, pattern in KINDS:
+        kinds[[match.start() for match in regex.finditer(pattern, everything)]] = kind
+
+    # Taiwan's and Hong Kong's own forms count too, 著 for 着 among them, unless they are simplified.
+    simplified = _opencc_table("TSCharacters")
+    regional = _opencc_table("HKVariantsRev") | _opencc_table("TWVariantsRev")
+    taken = set(simplified.values())
+    variants = {old: new for old, new in regional.items() if old not in taken} | simplified
+
+    folded = np.array([ord(_fold(char, variants)) for char in everything], np.uint32)
+    changes = (folded ^ np.arange(len(folded), dtype=np.uint32)) | kinds[folded] << 24
+    pages, page_of = np.unique(changes.reshape(-1, PAGE_SIZE), axis=0, return_inverse=True)
+    return {"character_pages": page_of.astype(np.uint16), "character_changes": pages}
+
+
+def _fold(char: str, variants: dict[str, str]) -> str:
+    """Fold until nothing changes, so that folded text folds to itself."""
+    seen = []
+    while char not in seen:
+        seen.append(char)
+        char = _fold_once(char, variants)
+    return min(seen[seen.index(char) :])
+
+
+def _fold_once(char: str, variants: dict[str, str]) -> str:
+    tag, _, code = unicodedata.decomposition(char).partition(" ")
+    if tag in ("<wide>", "<narrow>", "<small>"):
+        return chr(int(code, 16))
+    for form in (unicodedata.normalize("NFC", char), char.upper().lower(), char.lower()):
+        if len(form) == 1 and form != char:
+            return form
+    return variants.get(char, char)
+
+
+def _opencc_table(name: str) -> dict[str, str]:
+    """Each character's first counterpart."""
+    package = Path(str(distribution("opencc").locate_file("opencc/clib")))
+    with tempfile.TemporaryDirectory() as folder:
+        source, exported = package / f"share/opencc/{name}.ocd2", Path(folder, name)
+        options = ["-i", str(source), "-o", str(exported), "-f", "ocd2", "-t", "text"]
+        subprocess.run([package / "bin/opencc_dict", *options], check=True)
+        rows = [line.split() for line in exported.read_text(encoding="utf-8").splitlines()]
+    return {row[0]: row[1] for row in rows}
