@@ -1,0 +1,1 @@
+"""Textbook versions in plain Python: the benchmarks' floor, and the tests' oracles."""

@@ -1,0 +1,65 @@
+"""A trained CRFSegmenter's tables, applied one feature at a time and decoded by Viterbi."""
+
+import math
+import struct
+
+from benchmarks.baselines.sequence import viterbi
+from pykernel.segment import CRFSegmenter
+
+B, M, E, S = range(4)
+WORD = (1 << 64) - 1
+
+
+class PlainCRF:
+    def __init__(self, segmenter: CRFSegmenter) -> None:
+        self.segmenter = segmenter
+        tables = {name: bytes(table) for name, table in segmenter._tables.items()}
+
+        def records(name: str, layout: str) -> list[tuple[int, ...]]:
+            return list(struct.iter_unpack(layout, tables[name]))
+
+        rows = records("symbol_weights", "16h")
+        self.symbols = [rows[row] for (row,) in records("symbol_rows", "H")]
+        self.pairs = {row[12:]: row[:12] for row in records("pairs", "12b2H") if any(row)}
+        self.type_pairs = records("type_pair_weights", "16h")
+        self.words, self.pilots = records("words", "I"), records("words_pilots", "H")
+        self.word_weights = records("word_weights", "16h")
+        self.transitions = [
+            [
+                weight if (i in (B, M)) == (j in (M, E)) else -math.inf
+                for j, weight in enumerate(row)
+            ]
+            for i, row in enumerate(records("transitions", "4h"))
+        ]
+
+    def word_row(self, symbols: list[int]) -> tuple[int, ...]:
+        key = sum(symbol << 16 * i for i, symbol in enumerate(symbols))
+        key = (key ^ key >> 31) * 0x9E3779B97F4A7C15 & WORD
+        (pilot,) = self.pilots[(key >> 32) * len(self.pilots) >> 32]
+        steered = (key ^ pilot * 0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93 & WORD
+        (entry,) = self.words[(steered >> 32) * len(self.words) >> 32]
+        return self.word_weights[entry & 255 if entry >> 8 == key >> 16 & 0xFFFFFF else 0]
+
+    def emissions(self, units: list[int]) -> list[list[float]]:
+        symbols = [0] * 4 + units + [0] * 4
+        scores = [[0.0] * 4 for _ in symbols]
+        for i in range(1, len(units) + 5):
+            first, second = symbols[i : i + 2]
+            types = self.symbols[first][15] * 16 + self.symbols[second][15]
+            for row in (
+                self.symbols[second][:15],
+                self.pairs.get((first, second), ()),
+                self.type_pairs[256 if first == second != 0 else types][:15],
+                self.word_row(symbols[i : i + 3])[:15],
+                self.word_row(symbols[i : i + 4])[:15],
+            ):
+                for k, weight in enumerate(row):
+                    scores[i - 1 + k // 3][k % 3] += weight
+        return scores[4:-4]
+
+    def cut(self, text: str) -> list[str]:
+        units = self.segmenter._units([text])
+        gap = [-math.inf] * 3 + [0.0]
+        tags, _ = viterbi([gap, *self.emissions(list(units["symbols"])), gap], self.transitions)
+        ends = [end for end, tag in zip(units["unit_ends"], tags[1:-1], strict=True) if tag >= E]
+        return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]

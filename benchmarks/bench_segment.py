@@ -1,0 +1,84 @@
+import functools
+import itertools
+
+import jieba
+import pytest
+import rjieba
+
+import pykernel as pk
+from benchmarks import peers
+from benchmarks.baselines.segment import PlainCRF
+from benchmarks.processes import run_python
+from pykernel.segment import WhitespaceSegmenter, default_segmenter
+
+CUTTERS = {"pykernel": pk.cut, "rjieba": rjieba.cut, "jieba": jieba.lcut}
+
+
+def word_f1(cut, sentences):
+    def spans(words):
+        return set(itertools.pairwise(itertools.accumulate(map(len, words), initial=0)))
+
+    pairs = [(spans(words), spans(cut("".join(words)))) for words in sentences]
+    return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
+
+
+@functools.cache
+def nonsense():
+    return " ".join(chr(0x3400 + i // 700) + chr(0x3800 + i % 700) for i in range(400_000))
+
+
+def forget_strings():
+    """pykernel reuses the strings of recent words. A round must not gain from the one before."""
+    WhitespaceSegmenter().cut(nonsense())
+
+
+@pytest.mark.parametrize("tool", [*CUTTERS, "plain Python"])
+@pytest.mark.parametrize("name", ["pku-test", "shopping", "posts", "fudan"])
+def test_cut(measure, corpora, name, tool):
+    lines = corpora.lines(name)[:: 10 if name == "fudan" else 1]
+    if tool in ("jieba", "plain Python"):
+        lines = lines[:: 1 + sum(map(len, lines)) // 100_000]
+    cut = CUTTERS.get(tool) or PlainCRF(default_segmenter()).cut
+
+    def run():
+        for line in lines:
+            cut(line)
+
+    setup = forget_strings if tool == "pykernel" else None
+    rounds = 3 if tool == "plain Python" else 9
+    size = sum(map(len, lines))
+    measure("cut", corpora.title(name), tool, run, units=size, rounds=rounds, setup=setup)
+
+
+@pytest.mark.parametrize("tool", ["pykernel", "rjieba", "Python alone"])
+def test_first_cut(measure, report, tool):
+    code = "" if tool == "Python alone" else f"import {tool}; {tool}.cut('我爱北京')"
+    memory = measure("first cut", "time", tool, lambda: run_python(code), rounds=21)
+    report.add("first cut", "peak memory", tool, memory)
+
+
+@pytest.mark.parametrize("tool", ["pykernel", "jieba"])
+@pytest.mark.parametrize("name", ["pku", "msr", "gsd"])
+def test_bundled_accuracy(report, corpora, name, tool):
+    if not corpora.public:
+        pytest.skip("the bundled model was trained on snownlp's text")
+    score = word_f1(CUTTERS[tool], corpora.sentences(name, "test"))
+    report.add("bundled segmenter", f"{name}-test", tool, f"{score:.4f}")
+
+
+@pytest.mark.parametrize("tool", ["pykernel", "python-crfsuite"])
+def test_train(measure, report, corpora, tmp_path, tool):
+    path = str(tmp_path / "model")
+    code = (
+        "from pathlib import Path; from benchmarks.corpora import Corpora\n"
+        f"sentences = Corpora(Path({str(corpora.folder.resolve())!r})).sentences('pku', 'train')\n"
+    )
+    if tool == "pykernel":
+        code += f"import pykernel as pk; pk.segment.CRFSegmenter.train(sentences).save({path!r})"
+    else:
+        code += f"from benchmarks import peers; peers.train_crfsuite(sentences, {path!r})"
+    memory = measure("train segmenter", "time", tool, lambda: run_python(code), rounds=1)
+    cut = pk.load(path).cut if tool == "pykernel" else peers.crfsuite_cutter(path)
+    score = word_f1(cut, corpora.sentences("pku", "test"))
+    report.add("train segmenter", "peak memory", tool, memory)
+    report.add("train segmenter", f"F1, {corpora.title('pku-test')}", tool, f"{score:.4f}")

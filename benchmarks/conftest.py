@@ -1,0 +1,70 @@
+"""Options, and the fixtures through which a benchmark reports."""
+
+import gc
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from benchmarks.corpora import Corpora
+from benchmarks.report import Report
+
+ROOT = Path(__file__).parent.parent
+REPORT = Report()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--data", type=Path, default=ROOT.parent / "shared/data", help="the corpora")
+    parser.addoption("--update-docs", action="store_true", help="rewrite the tables in docs/")
+
+
+@pytest.fixture(scope="session")
+def corpora(request: pytest.FixtureRequest) -> Corpora:
+    return Corpora(request.config.getoption("--data"))
+
+
+@pytest.fixture
+def report() -> Report:
+    return REPORT
+
+
+@pytest.fixture(autouse=True)
+def _one_thread() -> Iterator[None]:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture
+def measure(benchmark: Any) -> Callable[..., Any]:
+    """Times `run`, reports the median for each of its `units` of work, and gives its result."""
+
+    def measure(
+        table: str,
+        row: str,
+        column: str,
+        run: Callable[[], Any],
+        *,
+        units: int = 1,
+        rounds: int = 5,
+        setup: Callable[[], None] | None = None,
+    ) -> Any:
+        gc.collect()
+        gc.freeze()  # so that no contender pays for walking the corpora
+        benchmark.group = f"{table}: {row}"
+        result = benchmark.pedantic(run, setup=setup, rounds=rounds, warmup_rounds=int(rounds > 3))
+        REPORT.add(table, row, column, benchmark.stats["median"] / units)
+        gc.unfreeze()
+        return result
+
+    return measure
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    for table in REPORT.tables:
+        terminalreporter.write(f"\n{table}\n{REPORT.markdown(table)}")
+    if config.getoption("--update-docs"):
+        for page in ("benchmarks.md", "models.md"):
+            REPORT.update(ROOT / "docs" / page)

@@ -1,0 +1,17 @@
+"""Measuring a whole new Python process."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+# ru_maxrss would count what the parent held when it forked.
+PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+
+
+def run_python(code: str) -> str:
+    """Runs the code, and gives its peak resident memory where the system tells it."""
+    measured = sys.platform == "linux"
+    command = [sys.executable, "-c", code + PEAK * measured]
+    root = Path(__file__).parent.parent
+    output = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+    return f"{int(output.split()[-1]) / 1024:,.0f} MB" if measured else ""
