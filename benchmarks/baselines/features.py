@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-# For one class: its documents with the term, the others' with it, its own without, the others' without.
+# Documents with the term, in the class and outside it; then those without the term, likewise.
 Cells = tuple[int, int, int, int]
 
 

@@ -7,7 +7,20 @@ from benchmarks.baselines.sequence import viterbi
 from pykernel.segment import CRFSegmenter
 
 B, M, E, S = range(4)
+GAP = 0
 WORD = (1 << 64) - 1
+
+Records = list[tuple[int, ...]]
+
+
+def look_up(symbols: list[int], records: Records, pilots: Records) -> tuple[int, ...] | None:
+    """The pattern's record in a perfect hash table. A record ends with its fingerprint."""
+    key = sum(symbol << 16 * i for i, symbol in enumerate(symbols))
+    key = (key ^ key >> 31) * 0x9E3779B97F4A7C15 & WORD
+    (pilot,) = pilots[(key >> 32) * len(pilots) >> 32]
+    steered = (key ^ pilot * 0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93 & WORD
+    record = records[(steered >> 32) * len(records) >> 32]
+    return record if record[-1] >> 8 == key >> 16 & 0xFFFFFF else None
 
 
 class PlainCRF:
@@ -15,14 +28,15 @@ class PlainCRF:
         self.segmenter = segmenter
         tables = {name: bytes(table) for name, table in segmenter._tables.items()}
 
-        def records(name: str, layout: str) -> list[tuple[int, ...]]:
+        def records(name: str, layout: str) -> Records:
             return list(struct.iter_unpack(layout, tables[name]))
 
         rows = records("symbol_weights", "16h")
         self.symbols = [rows[row] for (row,) in records("symbol_rows", "H")]
-        self.pairs = {row[12:]: row[:12] for row in records("pairs", "12b2H") if any(row)}
+        self.pairs = records("pairs", "12bI")
+        self.pair_pilots = records("pairs_pilots", "H")
         self.type_pairs = records("type_pair_weights", "16h")
-        self.words, self.pilots = records("words", "I"), records("words_pilots", "H")
+        self.words, self.word_pilots = records("words", "I"), records("words_pilots", "H")
         self.word_weights = records("word_weights", "16h")
         self.transitions = [
             [
@@ -32,26 +46,26 @@ class PlainCRF:
             for i, row in enumerate(records("transitions", "4h"))
         ]
 
+    def pair_row(self, symbols: list[int]) -> tuple[int, ...]:
+        record = look_up(symbols, self.pairs, self.pair_pilots)
+        return record[:12] if record else ()
+
     def word_row(self, symbols: list[int]) -> tuple[int, ...]:
-        key = sum(symbol << 16 * i for i, symbol in enumerate(symbols))
-        key = (key ^ key >> 31) * 0x9E3779B97F4A7C15 & WORD
-        (pilot,) = self.pilots[(key >> 32) * len(self.pilots) >> 32]
-        steered = (key ^ pilot * 0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93 & WORD
-        (entry,) = self.words[(steered >> 32) * len(self.words) >> 32]
-        return self.word_weights[entry & 255 if entry >> 8 == key >> 16 & 0xFFFFFF else 0]
+        record = look_up(symbols, self.words, self.word_pilots) if symbols[-1] != GAP else None
+        return self.word_weights[record[0] & 255][:15] if record else ()
 
     def emissions(self, units: list[int]) -> list[list[float]]:
-        symbols = [0] * 4 + units + [0] * 4
+        symbols = [GAP] * 4 + units + [GAP] * 4
         scores = [[0.0] * 4 for _ in symbols]
         for i in range(1, len(units) + 5):
             first, second = symbols[i : i + 2]
             types = self.symbols[first][15] * 16 + self.symbols[second][15]
             for row in (
                 self.symbols[second][:15],
-                self.pairs.get((first, second), ()),
-                self.type_pairs[256 if first == second != 0 else types][:15],
-                self.word_row(symbols[i : i + 3])[:15],
-                self.word_row(symbols[i : i + 4])[:15],
+                self.pair_row([first, second]),
+                self.type_pairs[256 if first == second != GAP else types][:15],
+                self.word_row(symbols[i : i + 3]),
+                self.word_row(symbols[i : i + 4]),
             ):
                 for k, weight in enumerate(row):
                     scores[i - 1 + k // 3][k % 3] += weight

@@ -1,5 +1,6 @@
 cdef extern from "core/features/term_counts.hpp" namespace "pk" nogil:
     const uint64_t kNegatedKey
+    const uint32_t kMaxGram "pk::Analyzer::kMaxGram"
 
     cdef struct TermSettings:
         cbool words
@@ -34,6 +35,7 @@ cdef extern from "core/features/vectorizer.hpp" namespace "pk" nogil:
     Tables c_build_vocabulary "pk::Vectorizer::build_vocabulary"(const Tables&) except +translate
 
 
+MAX_GRAM = kMaxGram
 NEGATED_KEY = kNegatedKey
 
 

@@ -132,8 +132,9 @@ def _symbol_tables(
 
 
 def _known_words(triples: Grams, quads: Grams) -> dict[str, Any]:
-    # A key of four symbols that ends in a gap would be the key of three.
-    three, four = triples.classes > 0, (quads.classes > 0) & (quads.keys >> np.uint64(48) != GAP)
+    # A word that ends in a gap would have the key of a shorter one.
+    three = (triples.classes > 0) & (triples.keys >> np.uint64(32) != GAP)
+    four = (quads.classes > 0) & (quads.keys >> np.uint64(48) != GAP)
     rows = [triples.classes[three], WORD_CLASSES + quads.classes[four]]
     return {
         "word_keys": np.concatenate([triples.keys[three], quads.keys[four]]),

@@ -15,6 +15,7 @@ PYBIND11_MODULE(_arrays, module) {
     if (imported_api->version != Api::kVersion) {
         throw py::import_error("pykernel's extensions are from different builds: reinstall it");
     }
+    module.def("validate", [](const py::tuple& rows) { Rows(rows).view().validate(); });
     bind_sequence(module);
     bind_neighbors(module);
     bind_classify(module);

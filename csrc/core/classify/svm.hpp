@@ -9,8 +9,8 @@ namespace pk {
 
 struct SvmProblem {
     SparseRows rows;
-    const std::int32_t*
-        labels;  // machine c takes label c as positive; a negative label skips the row
+    // Machine c takes label c as positive. A negative label skips the row.
+    const std::int32_t* labels;
     std::size_t machines;
     // width × machines. Machine c sees feature f multiplied by the square root of emphasis[f][c].
     const float* emphasis;

@@ -38,6 +38,18 @@ class PerfectHash {
         tables[name + "_pilots"] = to_array(std::move(pilots));
     }
 
+    template <class Record>
+    static void build(Tables& tables, const std::string& name,
+                      const std::map<std::uint64_t, Record>& by_key) {
+        std::vector<std::uint64_t> keys;
+        std::vector<Record> records;
+        for (const auto& [key, record] : by_key) {
+            keys.push_back(key);
+            records.push_back(record);
+        }
+        build<Record>(tables, name, keys, records, {});
+    }
+
     PerfectHash(std::span<const std::uint16_t> pilots, std::size_t slots)
         : pilots_(pilots), slots_(slots) {}
 

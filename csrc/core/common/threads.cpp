@@ -67,9 +67,9 @@ class Pool {
 
     void lend_thread(std::shared_ptr<Tasks::State> state) {
         const std::scoped_lock lock(mutex_);
-        if (idle_ <= requests_.size()) {
-            if (threads_ == kMaxThreads || !start_thread()) return;  // the caller does the work
-        }
+        const bool available =
+            idle_ > requests_.size() || (threads_ < kMaxThreads && start_thread());
+        if (!available) return;  // the caller does the work
         requests_.push_back(std::move(state));
         requested_.notify_one();
     }

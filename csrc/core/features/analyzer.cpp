@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/common/chunks.hpp"
-#include "core/common/errors.hpp"
+#include "core/common/simd.hpp"
 
 namespace pk {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::uint64_t kFlagKeys[] = {0, kGramKey, kNegatedKey, kGramKey ^ kNeg
 constexpr std::uint8_t kHidden = 4;
 
 // Up to three code points fit in a key whole. It reads three, which the text's padding allows.
-std::uint64_t pack(const Char* chars, std::size_t count) {
+PK_INLINE std::uint64_t pack(const Char* chars, std::size_t count) {
     constexpr std::uint64_t kOnes = 1 | 1 << 21 | std::uint64_t{1} << 42;  // to tell NUL from none
     const std::uint64_t three = (chars[0].code() | std::uint64_t{chars[1].code()} << 21 |
                                  std::uint64_t{chars[2].code()} << 42) +
@@ -24,7 +24,7 @@ std::uint64_t pack(const Char* chars, std::size_t count) {
     return three & ((std::uint64_t{1} << 21 * count) - 1);
 }
 
-std::uint64_t key_of(const Char* chars, std::size_t length) {
+PK_INLINE std::uint64_t key_of(const Char* chars, std::size_t length) {
     std::uint64_t key = 0;
     for (; length > 3; length -= 3, chars += 3) key = mix(key ^ pack(chars, 3));
     return mix(key ^ pack(chars, length));
@@ -42,7 +42,7 @@ Bag count_terms(std::span<const Occurrence> occurrences, AnalysisMemory& memory)
     // Terms are numbered from 1. Vacant slots name term 0, which takes the key being sought, so
     // one comparison ends the probing for a term old or new.
     const std::size_t size = occurrences.size();
-    const int bits = std::bit_width(size * (size < 2048 ? 6 : 2) + 1);
+    const int bits = std::bit_width(size * (size < 2048 ? 6 : 3) + 1);
     const auto slots = memory.slots.take(std::size_t{1} << bits);
     const auto keys = memory.keys.take(size + 1);
     const auto counts = memory.counts.take(size + 1);
@@ -69,28 +69,23 @@ Bag count_terms(std::span<const Occurrence> occurrences, AnalysisMemory& memory)
 
 Tables Analyzer::build_roles(const Segmenter& segmenter, const std::vector<Text>& words,
                              const std::vector<std::uint8_t>& roles) {
-    std::map<std::uint64_t, std::uint8_t> by_key;
+    std::map<std::uint64_t, RoleEntry> entries;
     Buffer<Char> buffer;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const auto chars = segmenter.characters().fold(words[i], buffer);
-        by_key[key_of(chars.data(), chars.size())] = roles.at(i);
-    }
-    std::vector<std::uint64_t> keys;
-    std::vector<RoleEntry> entries;
-    for (const auto& [key, role] : by_key) {
-        keys.push_back(key);
-        entries.push_back({key, role});
+        const std::uint64_t key = key_of(chars.data(), chars.size());
+        entries[key] = {key, roles.at(i)};
     }
     Tables tables;
-    PerfectHash::build<RoleEntry>(tables, "roles", keys, entries, {});
+    PerfectHash::build(tables, "roles", entries);
     return tables;
 }
 
 Analyzer::Analyzer(const Segmenter& segmenter, TermSettings settings, const Tables& roles)
     : segmenter_(segmenter), settings_(settings), roles_(roles, "roles") {
-    require(settings.min_gram <= settings.max_gram && settings.max_gram <= kMaxGram &&
-                (settings.min_gram > 0 || settings.max_gram == 0),
-            "char_ngrams must be (shortest, longest), each from 1 to 8");
+    require_intact(settings.min_gram <= settings.max_gram && settings.max_gram <= kMaxGram &&
+                       (settings.min_gram > 0 || settings.max_gram == 0),
+                   "settings");
 }
 
 Analysis Analyzer::analyze(const Document& document, AnalysisMemory& memory) const {

@@ -7,68 +7,13 @@
 #include "core/common/simd.hpp"
 #include "core/common/threads.hpp"
 #include "core/neighbors/cosine_index.hpp"
+#include "core/neighbors/shortlist.hpp"
 
 namespace pk {
 namespace {
 
 constexpr std::size_t kBlock = CosineIndex::kBlock;
 constexpr std::size_t kGroup = 8;  // dense columns summed in 16 bits before they join the floats
-
-struct Hit {
-    float score;
-    std::uint32_t row;
-
-    bool operator<(const Hit& other) const {
-        return score != other.score ? score > other.score : row < other.row;
-    }
-};
-
-// The rows whose estimated score is within `margin` of the k-th best estimate so far.
-class Shortlist {
-  public:
-    void reset(std::size_t k, float margin) {
-        best_.assign(k, -INFINITY);
-        hits_.clear();
-        margin_ = margin;
-        floor_ = -INFINITY;
-    }
-
-    float floor() const { return floor_; }
-
-    PK_INLINE void offer(std::size_t row, float score) {
-        if (score < floor_) return;
-        hits_.push_back({score, static_cast<std::uint32_t>(row)});
-        raise(score);
-    }
-
-    // Counts a row's score towards the k best without listing the row.
-    void raise(float score) {
-        if (score <= best_[0]) return;
-        std::size_t at = 0;
-        for (std::size_t child = 1; child < best_.size(); at = child, child = 2 * at + 1) {
-            const std::size_t sibling = std::min(child + 1, best_.size() - 1);
-            child = best_[sibling] < best_[child] ? sibling : child;
-            if (best_[child] >= score) break;
-            best_[at] = best_[child];
-        }
-        best_[at] = score;
-        floor_ = std::max(floor_, best_[0] - margin_);
-    }
-
-    // Forgets the rows but keeps the floor, before the same rows are offered in earnest.
-    void restart() { std::ranges::fill(best_, -INFINITY); }
-
-    std::vector<Hit>& finish() {
-        std::erase_if(hits_, [this](Hit hit) { return hit.score < floor_; });
-        return hits_;
-    }
-
-  private:
-    std::vector<float> best_;  // a heap with the least on top
-    std::vector<Hit> hits_;
-    float margin_ = 0;
-    float floor_ = 0;
-};
 
 struct DenseTerm {
     const std::uint8_t* levels;
@@ -83,6 +28,7 @@ struct SearchMemory {
     std::vector<DenseTerm> dense;
     std::vector<std::span<const CosineIndex::Posting>> lists;
     std::vector<float> peaks;
+    Buffer<Hit> touched;
     Shortlist shortlist;
 };
 
@@ -103,14 +49,14 @@ class Search {
         const SparseRow query = memory_.query[0];
 
         const std::size_t postings = add_postings(query);
-        if (memory_.dense.empty() && postings < index_.size / 8) {
-            shortlist_touched();
+        if (memory_.dense.empty() && postings < index_.size / 4) {
+            shortlist_touched(postings);
         } else {
             add_dense();
             shortlist_all<Bytes>();
         }
 
-        std::vector<Hit>& hits = shortlist_.finish();
+        std::vector<Hit>& hits = shortlist_.hits();
         rescore(query, hits);
         std::partial_sort(hits.begin(), hits.begin() + static_cast<std::ptrdiff_t>(k_), hits.end());
         for (std::size_t i = 0; i < k_; ++i) {
@@ -166,32 +112,14 @@ class Search {
              {terms.first(terms.size() - negative.size()), terms.last(negative.size())}) {
             for (; part.size() >= kGroup; part = part.subspan(kGroup))
                 add_group<kGroup>(part.data());
-            switch (part.size()) {
-                case 7:
-                    add_group<7>(part.data());
-                    break;
-                case 6:
-                    add_group<6>(part.data());
-                    break;
-                case 5:
-                    add_group<5>(part.data());
-                    break;
-                case 4:
-                    add_group<4>(part.data());
-                    break;
-                case 3:
-                    add_group<3>(part.data());
-                    break;
-                case 2:
-                    add_group<2>(part.data());
-                    break;
-                case 1:
-                    add_group<1>(part.data());
-                    break;
-                default:
-                    break;
-            }
+            add_rest<kGroup - 1>(part);
         }
+    }
+
+    template <std::size_t Count>
+    PK_INLINE void add_rest(std::span<const DenseTerm> terms) const {
+        if (terms.size() == Count) return add_group<Count>(terms.data());
+        if constexpr (Count > 1) add_rest<Count - 1>(terms);
     }
 
     // A group's factors sum to under 2^16. Truncating one of them, or one product, loses under a
@@ -248,34 +176,59 @@ class Search {
             }
             memory_.peaks[block] = lane_max<float, kLanes>(peaks);
         }
-        for (const float peak : memory_.peaks) shortlist_.raise(peak);
-        shortlist_.restart();
-        for (std::size_t block = 0; block < memory_.peaks.size(); ++block) {
-            if (memory_.peaks[block] < shortlist_.floor()) continue;
-            const std::size_t last = std::min(index_.size, (block + 1) * kBlock);
-            for (std::size_t row = block * kBlock; row < last; ++row) {
-                shortlist_.offer(row, scores_[row]);
+        float stripes[kFew];  // the maxima of interleaved blocks
+        std::ranges::fill(stripes, -INFINITY);
+        for (std::size_t first = 0; first < memory_.peaks.size(); first += kFew) {
+            for (std::size_t i = 0; i < std::min(kFew, memory_.peaks.size() - first); ++i) {
+                stripes[i] = larger(stripes[i], memory_.peaks[first + i]);
             }
         }
+        shortlist_.set_floor(k_ <= kFew / 2 ? std::span<const float>(stripes) : memory_.peaks);
+        for (std::size_t block = 0; block < memory_.peaks.size(); ++block) {
+            if (memory_.peaks[block] < shortlist_.floor()) continue;
+            Hit hits[kBlock];
+            const auto first = static_cast<std::uint32_t>(block * kBlock);
+            for (std::uint32_t i = 0; i < kBlock; ++i) hits[i] = {scores_[first + i], first + i};
+            shortlist_.offer({hits, std::min(kBlock, index_.size - first)});
+        }
+        shortlist_.tighten();
         std::fill_n(scores_, index_.padded_size, 0.0F);
     }
 
     // Rows outside the posting lists score exactly 0, so only the first k of them can place.
-    PK_INLINE void shortlist_touched() {
+    PK_INLINE void shortlist_touched(std::size_t postings) {
+        const auto touched = memory_.touched.take(postings + 1);
+        std::size_t count = 0;
+        float peaks[kFew / 2];
+        std::ranges::fill(peaks, -INFINITY);
         for (const auto list : memory_.lists) {
             for (const auto [row, value] : list) {
-                if (!std::isnan(scores_[row])) shortlist_.offer(row, scores_[row]);
-                scores_[row] = NAN;
+                // A row that comes again reads 0, like an untouched one.
+                const float score = std::exchange(scores_[row], 0);
+                touched[count] = {score, row};
+                count += static_cast<std::size_t>(score != 0);
+                float& peak = peaks[row % std::size(peaks)];
+                peak = larger(peak, score != 0 ? score : -INFINITY);
             }
         }
-        for (std::size_t row = 0, zeros = 0; row < index_.size && zeros < k_; ++row) {
-            if (std::isnan(scores_[row])) continue;
-            shortlist_.offer(row, 0);
-            ++zeros;
-        }
+        shortlist_.set_floor(peaks);
+        shortlist_.offer(touched.first(count));
+        shortlist_.tighten();
+        if (shortlist_.floor() > 0) return;
+
+        // Too few rows score well above 0. Those whose estimate is 0 are no longer told from the
+        // untouched, so every listed row is scored exactly.
+        std::vector<Hit>& hits = shortlist_.hits();
+        hits.clear();
+        const auto list_once = [&](std::uint32_t row) PK_KERNEL {
+            if (std::exchange(scores_[row], 1) == 0) hits.push_back({0, row});
+        };
         for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list) scores_[row] = 0;
+            for (const auto [row, value] : list) list_once(row);
         }
+        const std::size_t wanted = std::min(hits.size() + k_, index_.size);
+        for (std::uint32_t row = 0; hits.size() < wanted; ++row) list_once(row);
+        for (const Hit hit : hits) scores_[hit.row] = 0;
     }
 
     PK_INLINE void rescore(SparseRow query, std::span<Hit> hits) const {

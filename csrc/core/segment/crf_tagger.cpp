@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <map>
 
 #include "core/common/perfect_hash.hpp"
 #include "core/common/simd.hpp"
@@ -11,27 +12,33 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "keys and model files assume it");
 
-enum Tag : std::uint8_t { kBegin, kMiddle, kEnd, kSingle };
+using Tag = unsigned;
+constexpr Tag kBegin = 0, kMiddle = 1, kEnd = 2, kSingle = 3;
 
 using Row = std::array<std::int16_t, 16>;
 
-// Weights of one byte halve the table that the cache must hold.
-struct Pair {
-    std::array<std::int8_t, 12> weights;
-    std::uint32_t key;
-};
+// 24 bits of a pattern's hash, and a byte that only that pattern may read.
+struct Keyed {
+    std::uint32_t bits;
 
-// A known word of three or four symbols.
-struct Word {
-    std::uint32_t bits;  // 24 bits of the key's hash, then its row; row 0 is all zeros
-
-    static Word of(std::uint64_t hash, std::uint8_t row) { return {fingerprint(hash) | row}; }
     static std::uint32_t fingerprint(std::uint64_t hash) { return (hash >> 8) & 0xFFFFFF00; }
-    std::uint32_t row(std::uint32_t expected) const {
-        const std::uint32_t difference = bits ^ expected;
-        return difference < 256 ? difference : 0;
+    static Keyed of(std::uint64_t hash, std::uint8_t byte) { return {fingerprint(hash) | byte}; }
+
+    // All ones if this is the pattern's entry, else 0.
+    std::uint32_t mask(std::uint32_t expected) const {
+        return -static_cast<std::uint32_t>((bits ^ expected) < 256);
     }
 };
+
+struct Pair {
+    std::array<std::int8_t, 12> weights;  // one byte each halves what the cache must hold
+    Keyed continuations;  // has the `continuation_bit` of each known word that begins so
+};
+
+// A known word of three or four symbols, and its row. Row 0 is all zeros.
+using Word = Keyed;
+
+std::uint8_t continuation_bit(std::uint64_t key) { return 1 << (key >> 32 & 7); }
 
 // The shift lets the last symbols reach more than the top bits of the product.
 PK_INLINE std::uint64_t hash_of(std::uint64_t key) { return scramble(key ^ (key >> 31)); }
@@ -65,7 +72,7 @@ class CrfTagger final : public Tagger {
                 advance(best, first == 0, {emissions, count}, &is_last[first]);
             }
             // A gap, which is tagged S, stands before the text and after it.
-            const auto into_gap = [&](Tag tag) {
+            const auto into_gap = [&](std::size_t tag) {
                 return best[tag] + transitions_[tag * 4 + kSingle];
             };
             trace_back(into_gap(kSingle) > into_gap(kEnd) ? kSingle : kEnd, is_last);
@@ -76,47 +83,71 @@ class CrfTagger final : public Tagger {
     static constexpr std::size_t kTile = 128;  // units scored at a time, to stay in the L1 cache
     using Weights = Vector<std::int16_t, 16>;
     using Emission = Vector<std::int16_t, 4>;  // B, M, E and a lane of no meaning
-    using Best = std::array<std::int32_t, 4>;
+    using Best = Vector<std::int32_t, 4>;
 
     // A symbol's type rides in its row's spare lane.
     static PK_INLINE std::size_t type_of(const Row& row) { return row[15] & (kTypes - 1); }
+
+    template <class Entry>
+    struct Lookup {
+        const Entry* entry;
+        std::uint32_t fingerprint;
+    };
+
+    template <class Entry>
+    static PK_INLINE Lookup<Entry> look_up(const StaticMap<Entry>& map, std::uint64_t key) {
+        return {map.probe(hash_of(key)), Keyed::fingerprint(hash_of(key))};
+    }
+
+    PK_INLINE void add_words(const Symbol* from, std::span<const std::uint8_t> steps,
+                             Row* sums) const {
+        Lookup<Word> found[kTile + 4][2];
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            const auto four = load<std::uint64_t>(from + steps[i]);
+            found[i][0] = look_up(words_, four << 16 >> 16);
+            found[i][1] = look_up(words_, four >> 48 == kGap ? 0 : four);  // else it is the three
+        }
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            auto sum = load<Weights>(&sums[steps[i]]);
+            for (const auto [word, fingerprint] : found[i]) {
+                sum += load<Weights>(&word_rows_[word->bits & word->mask(fingerprint) & 255]);
+            }
+            store(&sums[steps[i]], sum);
+        }
+    }
 
     PK_INLINE void score(const Symbol* symbols, std::size_t count, Emission* emissions) const {
         // Step k holds the patterns that begin at unit k - 3: the earliest that reach unit 0.
         const Symbol* from = symbols - 3;
         const std::size_t steps = count + 4;
-        struct Probe {
-            const Pair* pair;
-            const Word* words[2];
-            std::uint32_t fingerprints[2];
-        } probes[kTile + 4];
+        Lookup<Pair> pairs[kTile + 4];
         for (std::size_t k = 0; k < steps; ++k) {
-            const auto four = load<std::uint64_t>(from + k);
-            const std::uint64_t hashes[] = {hash_of(four << 16 >> 16), hash_of(four)};
-            probes[k] = {pairs_.probe(hash_of(four << 32 >> 32)),
-                         {words_.probe(hashes[0]), words_.probe(hashes[1])},
-                         {Word::fingerprint(hashes[0]), Word::fingerprint(hashes[1])}};
+            pairs[k] = look_up(pairs_, load<std::uint32_t>(from + k));
             __builtin_prefetch(&rows_[symbol_rows_[from[k + 1]]]);
         }
 
         Row sums[kTile + 4];
+        std::uint8_t word_steps[kTile + 4];  // where a longer word may begin
+        std::size_t words = 0;
         std::size_t type = type_of(rows_[symbol_rows_[from[0]]]);
         for (std::size_t k = 0; k < steps; ++k) {
-            const Probe& probe = probes[k];
             const Row& next = rows_[symbol_rows_[from[k + 1]]];
             const std::size_t types = type * kTypes + type_of(next);
             type = type_of(next);
-
-            const bool known = probe.pair->key == load<std::uint32_t>(from + k);
-            const auto bytes = load<Vector<std::int8_t, 16>>(probe.pair) &
-                               load<Vector<std::int8_t, 16>>(kPairMasks[known ? 1 : 0]);
             const bool repeated = from[k] == from[k + 1] && from[k] != kGap;
-            store(&sums[k],
-                  load<Weights>(&next) + __builtin_convertvector(bytes, Weights) +
-                      load<Weights>(&type_pairs_[repeated ? kTypes * kTypes : types]) +
-                      load<Weights>(&word_rows_[probe.words[0]->row(probe.fingerprints[0])]) +
-                      load<Weights>(&word_rows_[probe.words[1]->row(probe.fingerprints[1])]));
+
+            const Pair& pair = *pairs[k].entry;
+            const std::uint32_t known = pair.continuations.mask(pairs[k].fingerprint);
+            const auto bytes = load<Vector<std::int8_t, 16>>(&pair) &
+                               load<Vector<std::int8_t, 16>>(kPairMasks[known & 1]);
+            store(&sums[k], load<Weights>(&next) + __builtin_convertvector(bytes, Weights) +
+                                load<Weights>(&type_pairs_[repeated ? kTypes * kTypes : types]));
+
+            const std::uint8_t bit = continuation_bit(load<std::uint64_t>(from + k));
+            word_steps[words] = static_cast<std::uint8_t>(k);
+            words += (pair.continuations.bits & known & bit) != 0 ? 1 : 0;
         }
+        add_words(from, {word_steps, words}, sums);
 
         // emission[t] = Σ_p sums[t + 4 - p][position p]
         for (std::size_t t = 0; t < count; ++t) {
@@ -149,25 +180,26 @@ class CrfTagger final : public Tagger {
     PK_INLINE void advance(Best& state, bool at_start, std::span<const Emission> emissions,
                            std::uint8_t* choices) const {
         constexpr std::int32_t kNever = -(1 << 28);
+        const auto into = [this](Tag from_boundary, Tag from_inside) PK_KERNEL {
+            const auto* boundary = &transitions_[from_boundary * std::size_t{4}];
+            const auto* inside = &transitions_[from_inside * std::size_t{4}];
+            return Best{boundary[kBegin], inside[kMiddle], inside[kEnd], boundary[kSingle]};
+        };
+        const Best first_transitions = into(kEnd, kBegin);
+        const Best second_transitions = into(kSingle, kMiddle);
         Best best = at_start ? Best{kNever, kNever, kNever, 0} : state;
-        std::int32_t transitions[16];
-        std::ranges::copy(transitions_, transitions);
         for (const Emission& emission : emissions) {
-            const Best before = best;
-            unsigned choice = 0;
-            const auto arrive = [&](Tag to, Tag one, Tag other) PK_KERNEL {
-                const std::int32_t a = before[one] + transitions[one * 4 + to];
-                const std::int32_t b = before[other] + transitions[other * 4 + to];
-                choice |= static_cast<unsigned>(b > a) << to;
-                return std::max(a, b);
-            };
-            best = {arrive(kBegin, kEnd, kSingle) + emission[kBegin],
-                    arrive(kMiddle, kBegin, kMiddle) + emission[kMiddle],
-                    arrive(kEnd, kBegin, kMiddle) + emission[kEnd], arrive(kSingle, kEnd, kSingle)};
-            *choices++ = static_cast<std::uint8_t>(choice);
+            const Best first =
+                Best{best[kEnd], best[kBegin], best[kBegin], best[kEnd]} + first_transitions;
+            const Best second = Best{best[kSingle], best[kMiddle], best[kMiddle], best[kSingle]} +
+                                second_transitions;
+            best = larger(first, second) +
+                   (__builtin_convertvector(emission, Best) & Best{-1, -1, -1, 0});
+            *choices++ = static_cast<std::uint8_t>(
+                lane_sum<std::int32_t, 4>((second > first) & Best{1, 2, 4, 8}));
         }
         // Only differences matter, and shedding the rest keeps a long text within 32 bits.
-        for (std::size_t j = 0; j < 4; ++j) state[j] = best[j] - best[kSingle];
+        state = best - best[kSingle];
     }
 
     // Replaces each unit's choices by whether it ends a token.
@@ -195,27 +227,26 @@ class CrfTagger final : public Tagger {
 }  // namespace
 
 Tables build_crf_maps(const Tables& patterns) {
-    Tables maps;
-    std::vector<std::uint64_t> hashes;
-
+    std::map<std::uint64_t, Pair> pairs;  // by hash
+    const auto pair_at = [&](std::uint64_t key) -> Pair& {
+        const std::uint64_t hash = hash_of(key << 32 >> 32);
+        return pairs.try_emplace(hash, Pair{{}, Keyed::of(hash, 0)}).first->second;
+    };
     const auto pair_keys = table<std::uint64_t>(patterns, "pair_keys");
     const auto weights = table<decltype(Pair::weights)>(patterns, "pair_weights", pair_keys.size());
-    std::vector<Pair> pairs;
-    for (std::size_t i = 0; i < pair_keys.size(); ++i) {
-        hashes.push_back(hash_of(pair_keys[i]));
-        pairs.push_back({weights[i], static_cast<std::uint32_t>(pair_keys[i])});
-    }
-    PerfectHash::build<Pair>(maps, "pairs", hashes, pairs, {});
+    for (std::size_t i = 0; i < pair_keys.size(); ++i) pair_at(pair_keys[i]).weights = weights[i];
 
-    hashes.clear();
+    std::map<std::uint64_t, Word> words;
     const auto word_keys = table<std::uint64_t>(patterns, "word_keys");
     const auto rows = table<std::uint8_t>(patterns, "word_rows", word_keys.size());
-    std::vector<Word> words;
     for (std::size_t i = 0; i < word_keys.size(); ++i) {
-        hashes.push_back(hash_of(word_keys[i]));
-        words.push_back(Word::of(hashes.back(), rows[i]));
+        words[hash_of(word_keys[i])] = Word::of(hash_of(word_keys[i]), rows[i]);
+        pair_at(word_keys[i]).continuations.bits |= continuation_bit(word_keys[i]);
     }
-    PerfectHash::build<Word>(maps, "words", hashes, words, {});
+
+    Tables maps;
+    PerfectHash::build(maps, "pairs", pairs);
+    PerfectHash::build(maps, "words", words);
     return maps;
 }
 

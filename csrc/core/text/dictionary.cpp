@@ -20,7 +20,8 @@ std::vector<std::uint32_t> rank_characters(const std::vector<std::u32string>& wo
             if (table[code]++ == 0) used.push_back(code);
         }
     }
-    std::ranges::stable_sort(used, std::greater{}, [&](char32_t code) { return table[code]; });
+    std::ranges::sort(used, std::greater{},
+                      [&](char32_t code) { return std::pair(table[code], code); });
     for (std::uint32_t rank = 0; rank < used.size(); ++rank) table[used[rank]] = rank + 1;
     return table;
 }

@@ -10,7 +10,7 @@ namespace pk {
 // the codes of control characters, and the commonest code points stay themselves.
 using Symbol = std::uint16_t;
 
-enum SymbolClass : Symbol {
+enum SymbolClass : std::uint8_t {
     kGap,  // white space, and the edges of the text
     kOtherUnit,
     kRareHan,
