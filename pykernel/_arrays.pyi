@@ -9,6 +9,7 @@ from pykernel._sparse import Rows
 _Doubles: TypeAlias = NDArray[np.float64]
 _Floats: TypeAlias = NDArray[np.float32]
 
+def validate(rows: Rows, /) -> None: ...
 def viterbi(
     emissions: _Doubles | _Floats,
     transitions: _Doubles,

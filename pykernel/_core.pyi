@@ -6,6 +6,7 @@ _Text: TypeAlias = str | Sequence[str]
 _Buffers: TypeAlias = dict[str, Any]
 _Tables: TypeAlias = dict[str, memoryview]
 
+MAX_GRAM: int
 NEGATED_KEY: int
 WEIGHT_PADDING: int
 api: object

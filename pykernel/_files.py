@@ -11,9 +11,8 @@ from typing import BinaryIO
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a new file that takes the place of `path` only if the block finishes."""
-    if (
-        Path(path).exists() and not Path(path).is_file()
-    ):  # a device or a pipe is not ours to replace
+    # A device or a pipe is not ours to replace.
+    if Path(path).exists() and not Path(path).is_file():
         with Path(path).open("wb") as file:
             yield file
         return

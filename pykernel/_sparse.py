@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _arrays
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
@@ -26,7 +28,8 @@ class Rows(NamedTuple):
         if getattr(matrix, "format", None) != "csr":
             from scipy.sparse import csr_array, issparse
 
-            matrix = csr_array(matrix if issparse(matrix) else np.asarray(matrix))
+            given: Any = matrix if issparse(matrix) else np.asarray(matrix)
+            matrix = csr_array(given)
         shape, values = matrix.shape, matrix.data
         if len(shape) != 2:
             raise ValueError(f"expected a matrix of rows, but its shape is {shape}")
@@ -34,7 +37,10 @@ class Rows(NamedTuple):
             raise ValueError(f"expected a matrix of real numbers, not of {values.dtype}")
         if len(matrix.indptr) != shape[0] + 1 or len(matrix.indices) != len(values):
             raise ValueError("the sparse matrix is broken: its arrays differ in length")
-        return cls(matrix.indptr, matrix.indices, values, shape[1])
+        columns = matrix.indices  # the kernels check these only once they are cut to 32 bits
+        if columns.dtype != np.int32 and ((columns < 0) | (columns >= shape[1])).any():
+            raise ValueError("the sparse matrix is broken: a column index is out of range")
+        return cls(matrix.indptr, columns, values, shape[1])
 
     @classmethod
     def from_tables(cls, tables: dict[str, Any], width: int) -> Rows:
@@ -52,7 +58,7 @@ class Rows(NamedTuple):
 
     def checked(self) -> Rows:
         """These rows, if they are safe for SciPy's kernels, which check nothing."""
-        self.to_matrix().check_format()
+        _arrays.validate(self)
         if not np.isfinite(self.values).all():
             raise ValueError("the matrix holds NaN or infinity")
         return self

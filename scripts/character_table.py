@@ -50,7 +50,7 @@ def character_tables() -> dict[str, Any]:
     for kind, pattern in KINDS:
         kinds[[match.start() for match in regex.finditer(pattern, everything)]] = kind
 
-    # Taiwan's and Hong Kong's own forms count too, 著 for 着 among them, unless they are simplified.
+    # Taiwan's and Hong Kong's own forms (著 for 着) count too, unless they are also simplified.
     simplified = _opencc_table("TSCharacters")
     regional = _opencc_table("HKVariantsRev") | _opencc_table("TWVariantsRev")
     taken = set(simplified.values())

@@ -55,13 +55,11 @@ class Calibration(NamedTuple):
             totals = masses.sum(axis=1, keepdims=True)
             top = (masses * is_top).sum(axis=1, keepdims=True)
             rest = (masses * ~is_top).sum(axis=1, keepdims=True)
-            slopes = (1 / totals - np.where(is_top, right / top, (1 - right) / rest)) * -np.expm1(
-                -masses
-            )
+            by_mass = 1 / totals - np.where(is_top, right / top, (1 - right) / rest)
+            slopes = by_mass * -np.expm1(-masses)
             value = (np.log(totals) - right * np.log(top) - (1 - right) * np.log(rest)).sum()
-            return value / len(scores), np.array([(slopes * scaled).sum(), slopes.sum()]) / len(
-                scores
-            )
+            gradient = np.array([(slopes * scaled).sum(), slopes.sum()])
+            return value / len(scores), gradient / len(scores)
 
         bounds = [(-3.0, 7.0), (-20.0, 20.0)]
         best = minimize(loss, [0.5, -2.0], jac=True, bounds=bounds, tol=1e-7).x

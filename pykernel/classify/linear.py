@@ -36,7 +36,7 @@ def centroids(rows: Rows, classes: Classes, n_classes: int) -> Linear:
 def naive_bayes(
     rows: Rows, classes: Classes, n_classes: int, *, alpha: float, complement: bool
 ) -> Linear:
-    """The log likelihood plus the log prior; or minus the log likelihood under the other classes."""
+    """Log likelihood plus log prior; or minus the log likelihood under the other classes."""
     counts = _class_sums(rows, classes, n_classes, np.ones(rows.height))
     if complement:
         counts = np.maximum(counts.sum(axis=1, keepdims=True) - counts, 0)

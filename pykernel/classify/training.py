@@ -77,8 +77,8 @@ def _vectorizer(settings: TextClassifier, n_texts: int) -> TextVectorizer:
         max_features=MAX_TERMS,
     )
     params = template.get_params(deep=False)
-    segmenter = settings.segmenter or template.segmenter
-    return TextVectorizer(**params | {"segmenter": segmenter, "n_jobs": settings.n_jobs})
+    params.update(segmenter=settings.segmenter or template.segmenter, n_jobs=settings.n_jobs)
+    return TextVectorizer(**params)
 
 
 def _train_nearest(settings: TextClassifier, rows: Rows, classes: Classes) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def _choose(
     held_out, truth = [rows.to_matrix()[fold] for fold in folds], classes[np.hstack(folds)]
     trials: list[tuple[int, Learner, NDArray[Any]]] = []
     for learn in learners:
-        parts = []
+        parts: list[NDArray[Any]] = []
         for fold, matrix in zip(folds, held_out, strict=True):
             progress(
                 "validating", len(trials) * len(folds) + len(parts), len(learners) * len(folds)

@@ -29,12 +29,12 @@ def information_gain(X: Any, y: ArrayLike) -> Scores:
     >>> information_gain([[1, 1], [0, 1]], ["a", "b"]).round(3).tolist()
     [0.693, 0.0]
     """
-    return np.maximum(_over_classes(*_counts(X, y), _JOINT, False), 0)
+    return _over_classes(*_counts(X, y), _JOINT, False).clip(0)
 
 
 def expected_cross_entropy(X: Any, y: ArrayLike) -> Scores:
     """P(t) Σc P(c | t) log P(c | t) / P(c): the half of information gain where t is present."""
-    return np.maximum(_over_classes(*_counts(X, y), _PRESENT, False), 0)
+    return _over_classes(*_counts(X, y), _PRESENT, False).clip(0)
 
 
 def mutual_information(X: Any, y: ArrayLike, *, combine: str = "max") -> Scores:

@@ -175,6 +175,8 @@ class TextVectorizer(TextEstimator):
                 raise ValueError("there would be no terms: set words or char_ngrams")
             case (first, second):
                 shortest, longest = (require_count("char_ngrams", n) for n in (first, second))
+                if not shortest <= longest <= _core.MAX_GRAM:
+                    raise ValueError(f"char_ngrams must rise, to at most {_core.MAX_GRAM}")
             case other:
                 raise ValueError(f"char_ngrams must be (shortest, longest), not {other!r}")
         return {

@@ -38,6 +38,8 @@ class CosineIndex(Model):
         The best comes first, and ties go to the lowest row, whatever `n_jobs` is. A zero vector's
         similarity to anything is 0. A vector of one dimension is one query.
         """
+        if isinstance(queries, list):
+            queries = np.asarray(queries)
         rows = Rows.of(queries.reshape(1, -1) if getattr(queries, "ndim", 2) == 1 else queries)
         height, width = self.shape
         if rows.width != width:
@@ -48,12 +50,10 @@ class CosineIndex(Model):
     def _narrowed(self, rows: Rows) -> Rows:
         """The rows with columns that fit the kernel, whose memory grows with their number."""
         columns = rows.columns
-        if self._held is None and columns.dtype == np.int32:
+        if self._held is None:
             return rows
         if len(columns) and not 0 <= columns.min() <= columns.max() < rows.width:
             raise ValueError("the sparse matrix is broken: a column index is out of range")
-        if self._held is None:
-            return rows
         # A query's other columns match nothing, but they still count towards its length.
         places = np.searchsorted(self._held, columns)
         other = places == np.searchsorted(self._held, columns, side="right")

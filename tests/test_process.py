@@ -1,0 +1,96 @@
+"""The library in a process: what it imports, signals, forks and instruction sets."""
+
+import os
+import textwrap
+
+import pytest
+
+from pykernel import _core
+from pykernel.classify import METHODS, TextClassifier
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and fork")
+
+HEAVY = "print(*sorted({'numpy', 'scipy', 'sklearn', 'numba'} & set(sys.modules)))"
+
+
+@pytest.mark.parametrize("call", ["cut('我爱北京')", "polarity('很好')"])
+def test_serving_imports_nothing_heavy(run_python, call):
+    assert run_python(f"import sys, pykernel; pykernel.{call}; {HEAVY}") == ""
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_loaded_classifier_needs_at_most_numpy(run_python, topics, tmp_path, method):
+    TextClassifier(method).fit(*topics).save(tmp_path / "model.pk")
+    code = f"import sys, pykernel; pykernel.load({str(tmp_path / 'model.pk')!r}).predict_one('球')"
+    assert run_python(f"{code}; {HEAVY}") in ("", "numpy")
+
+
+def test_a_first_cut_writes_and_prints_nothing(run_python):
+    code = """
+        import os, sys
+        sys.dont_write_bytecode = True
+        def refuse(event, arguments):
+            if event == "os.mkdir" or event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+                os.abort()
+        sys.addaudithook(refuse)
+        import pykernel
+        assert pykernel.cut("我爱北京") == ["我", "爱", "北京"]
+    """
+    assert run_python(textwrap.dedent(code)) == ""
+
+
+def test_every_instruction_set_gives_the_same_bits(run_python):
+    code = """
+        import hashlib, pathlib, pickle
+        import numpy as np, pykernel as pk
+        texts = pathlib.Path("examples/topics.csv").read_text(encoding="utf-8").split()
+        X = pk.features.TextVectorizer(char_ngrams=(1, 2)).fit_transform(texts)
+        results = [pk.cut("".join(texts)), pk.polarity(texts), X.data]
+        results += pk.neighbors.CosineIndex(X).search(X)
+        for size in (4, 9, 20):
+            scores = np.random.default_rng(0).normal(size=(2000, size))
+            results += pk.sequence.viterbi(scores, scores[:size])
+            results.append(pk.sequence.forward_backward(scores, scores[:size])[0].round(9))
+        print(pk._core.instruction_set(), hashlib.sha256(pickle.dumps(results)).hexdigest())
+    """
+    names = _core.instruction_sets()
+    runs = [run_python(textwrap.dedent(code), env=os.environ | {"PYKERNEL_ISA": n}) for n in names]
+    assert runs == [f"{name} {runs[0].split()[1]}" for name in names]
+
+
+def test_threads_work_after_a_fork(run_python):
+    code = """
+        import os, warnings, pykernel as pk
+        warnings.simplefilter("ignore", DeprecationWarning)
+        cut = lambda: pk.segment.default_segmenter().cut_batch(["我爱北京" * 500] * 200, n_jobs=2)
+        expected = cut()
+        if os.fork() == 0:
+            os._exit(cut() != expected)
+        print(os.wait()[1])
+    """
+    assert run_python(textwrap.dedent(code)) == "0"
+
+
+# Each would run for far longer than run_python allows.
+ENDLESS = {
+    "polarity": "texts = ['很好' * 10**6] * 10**5; run = lambda: pk.polarity(texts, n_jobs=2)",
+    "vectorizer": "texts = ['很好' * 10**6] * 10**5; run = lambda: TextVectorizer().fit(texts)",
+    "search": "X = np.ones((500_000, 4)); index = CosineIndex(X); run = lambda: index.search(X)",
+}
+
+
+@pytest.mark.parametrize("setup", ENDLESS.values(), ids=ENDLESS)
+def test_ctrl_c_stops_a_long_call(run_python, setup):
+    code = f"""
+        import signal, threading, numpy as np, pykernel as pk
+        from pykernel.features import TextVectorizer
+        from pykernel.neighbors import CosineIndex
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        {setup}
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            run()
+        except KeyboardInterrupt:
+            print(*pk.cut("我爱北京"))
+    """
+    assert run_python(textwrap.dedent(code)) == "我 爱 北京"
