@@ -5,37 +5,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._sparse import Rows
+from pykernel.sequence.lattice import Scores
+from pykernel.sequence.training import Settings
 
 _Doubles: TypeAlias = NDArray[np.float64]
 _Floats: TypeAlias = NDArray[np.float32]
 
 def validate(rows: Rows, /) -> None: ...
 def viterbi(
-    emissions: _Doubles | _Floats,
-    transitions: _Doubles,
-    start: _Doubles | None,
-    end: _Doubles | None,
-    lengths: NDArray[np.int64],
-    /,
+    scores: Scores, highest_wins: bool, jobs: int, /
 ) -> tuple[NDArray[np.int32], _Doubles]: ...
+def best_paths(scores: Scores, count: int, /) -> list[tuple[list[int], float]]: ...
 def forward_backward(
-    emissions: _Doubles | _Floats,
-    transitions: _Doubles,
-    start: _Doubles | None,
-    end: _Doubles | None,
-    lengths: NDArray[np.int64],
-    /,
-) -> tuple[_Doubles | _Floats, _Doubles]: ...
+    scores: Scores, wants_marginals: bool, jobs: int, /
+) -> tuple[NDArray[Any], _Doubles]: ...
+def expected_counts(scores: Scores, /) -> tuple[_Doubles, _Doubles, _Doubles, _Doubles]: ...
 def train_crf(
     features: Rows,
     tags: NDArray[np.integer],
     lengths: NDArray[np.integer],
-    allowed: NDArray[np.bool_],
-    c2: float,
-    max_iterations: int,
-    tolerance: float,
+    pairs: Rows | None,
+    transitions: NDArray[np.integer],
+    settings: Settings,
     jobs: int,
-    progress: Callable[[int, float], object] | None,
+    progress: Callable[..., object] | None,
     /,
 ) -> tuple[_Floats, _Doubles]: ...
 def train_svm(

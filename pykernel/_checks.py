@@ -24,3 +24,9 @@ def require_positive(name: str, value: Any) -> float:
     if not hasattr(value, "__float__") or not 0 < value < float("inf"):
         raise ValueError(f"{name} must be a positive number, not {value!r}")
     return float(value)
+
+
+def require_not_negative(name: str, value: Any) -> float:
+    if not hasattr(value, "__float__") or not 0 <= value < float("inf"):
+        raise ValueError(f"{name} must be a number of at least 0, not {value!r}")
+    return float(value)

@@ -43,7 +43,7 @@ def encode(state: State) -> list[bytes | memoryview]:
         "__metadata__": {
             "pykernel_xxh3": "0" * 16,
             "format_version": str(FORMAT_VERSION),
-            "values": json.dumps(values),
+            "values": json.dumps(values, default=_plain),
         }
     }
     # The layout allows no gaps. In this order each array is as aligned as its length allows.
@@ -110,8 +110,14 @@ def _extract_arrays(state: State, prefix: str, arrays: dict[str, memoryview]) ->
         elif getattr(value, "ndim", 0) > 0:
             arrays[prefix + key] = memoryview(value)
         else:
-            values[key] = value.item() if hasattr(value, "item") else value  # NumPy's scalars
+            values[key] = value
     return values
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "item"):  # NumPy's scalars
+        return value.item()
+    raise TypeError(f"a model file cannot hold the {type(value).__name__} {value!r}: use pickle")
 
 
 def _alignment(size: int) -> int:

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 
-class TextEstimator(Model):
-    """An estimator whose input is texts. scikit-learn's own code answers, once someone asks."""
+class Estimator(Model):
+    """An estimator of texts or sequences. scikit-learn's own code answers, once someone asks."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         if not deep:

@@ -20,6 +20,11 @@ def encode_labels(labels: Any, count: int) -> tuple[NDArray[Any], NDArray[np.int
     return classes, numbers.astype(np.int32)
 
 
+def from_json(value: Any) -> Any:
+    """Labels as they were before saving, which turned their tuples into lists."""
+    return tuple(map(from_json, value)) if isinstance(value, list) else value
+
+
 def _typed(labels: list[Any]) -> NDArray[Any]:
     """NumPy would quietly turn a mix of types into strings."""
     types = set(map(type, labels))

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 # A file names its kind, never a class to import.
 _PACKAGES = {
     "CRFSegmenter": "segment",
+    "HMMSegmenter": "segment",
     "WhitespaceSegmenter": "segment",
+    "CRF": "sequence",
+    "HMM": "sequence",
     "TextVectorizer": "features",
     "CosineIndex": "neighbors",
     "CentroidClassifier": "classify",

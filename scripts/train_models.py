@@ -11,6 +11,7 @@ from character_table import character_tables
 
 from pykernel._model import bundled_path
 from pykernel.classify import TextClassifier
+from pykernel.features import TextVectorizer
 from pykernel.segment import CRFSegmenter, WhitespaceSegmenter
 
 
@@ -44,7 +45,9 @@ def polarity_reviews() -> dict[str, str]:
 
 def train_polarity(segmenter: CRFSegmenter) -> TextClassifier:
     reviews = polarity_reviews()
-    return TextClassifier(segmenter=segmenter).fit(list(reviews), list(reviews.values()))
+    # Leaving out the rarest terms keeps the file under 10 MB.
+    vectorizer = TextVectorizer(segmenter, char_ngrams=(1, 2), negation=True, min_df=3)
+    return TextClassifier(vectorizer=vectorizer).fit(list(reviews), list(reviews.values()))
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from cpython.buffer cimport PyBuffer_FillInfo, PyBuffer_IsContiguous, PyBUF_FORM
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.operator cimport dereference as deref
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libcpp cimport bool as cbool
 from libcpp.map cimport map as cmap
 from libcpp.memory cimport unique_ptr
@@ -58,6 +58,7 @@ cpdef int thread_count(n_jobs) except -1:
 
 include "tables.pxi"
 include "text.pxi"
+include "sequence.pxi"
 include "segment.pxi"
 include "features.pxi"
 include "classify.pxi"

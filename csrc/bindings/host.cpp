@@ -48,8 +48,16 @@ void search_cosine_index(const CosineIndex& index, const SparseRows& queries, st
 }
 
 Api api{
-    Api::kVersion,      guarded<viterbi>,          guarded<forward_backward>,   guarded<train_crf>,
-    guarded<train_svm>, guarded<new_cosine_index>, guarded<search_cosine_index>};
+    .version = Api::kVersion,
+    .viterbi = guarded<viterbi>,
+    .best_paths = guarded<best_paths>,
+    .forward_backward = guarded<forward_backward>,
+    .expected_counts = guarded<expected_counts>,
+    .train_crf = guarded<train_crf>,
+    .train_svm = guarded<train_svm>,
+    .new_cosine_index = guarded<new_cosine_index>,
+    .search_cosine_index = guarded<search_cosine_index>,
+};
 
 }  // namespace
 

@@ -13,8 +13,14 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
     TaggerPointer crf_tagger(const Tables&) except +translate
     Tables c_build_crf_maps "pk::build_crf_maps"(const Tables&) except +translate
 
+    cdef cppclass CharacterTable:
+        pass
+
     cdef cppclass CSegmenter "pk::Segmenter":
         CSegmenter(const Tables&, TaggerPointer, const Tables&) except +translate
+        const CharacterTable& characters()
+        bint knows(Text) except +translate
+        double confidence(Text, size_t, size_t) except +translate
         TokenEnds cut(Text, CutMemory&) except +translate
         Tables add_user_words(const vector[Text]&) except +translate
         Tables units(const vector[Text]&) except +translate
@@ -23,6 +29,12 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
         BatchCutter(const CSegmenter&, vector[Text], int) except +translate
         size_t advance() except +translate
         TokenEnds ends(size_t)
+
+
+cdef extern from "core/text/word_set.hpp" nogil:
+    Tables build_word_set "pk::WordSet::build"(
+        const CharacterTable&, const vector[Text]&
+    ) except +translate
 
 
 cdef extern from "bindings/token_list.hpp" namespace "pk":
@@ -106,6 +118,22 @@ cdef class Segmenter:
         finally:
             cutter.reset()  # its threads read `given`
         return result
+
+    def knows(self, word, /):
+        """Whether this is a user word, or was among the words that the segmenter learnt from."""
+        return self.get().knows(read_text(word))
+
+    def _confidence(self, text, size_t start, size_t end):
+        return self.get().confidence(read_text(text), start, end)
+
+    def _word_set(self, words):
+        cdef tuple given = as_texts(words)
+        cdef vector[Text] texts = read_texts(given)
+        cdef CSegmenter* core = self.get()
+        cdef Tables built
+        with nogil:
+            built = build_word_set(core.characters(), texts)
+        return from_tables(built)
 
     def _add_user_words(self, words):
         cdef tuple given = as_texts(words)

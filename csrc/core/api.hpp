@@ -17,8 +17,10 @@ struct Api {
     static constexpr std::uint32_t kVersion = 1;
 
     std::uint32_t version;
-    int (*viterbi)(const ScoredSequences&, std::int32_t* path, double* scores);
+    int (*viterbi)(const ScoredSequences&, Ties, std::int32_t* path, double* scores);
+    int (*best_paths)(const ScoredSequences&, std::size_t count, std::vector<Path>& paths);
     int (*forward_backward)(const ScoredSequences&, void* marginals, double* log_z);
+    int (*expected_counts)(const ScoredSequences&, ExpectedCounts, double* log_z);
     int (*train_crf)(const CrfProblem&, float* weights, double* transitions);
     int (*train_svm)(const SvmProblem&, float* weights, float* duals);
     int (*new_cosine_index)(const SparseRows&, std::shared_ptr<const CosineIndex>& index);

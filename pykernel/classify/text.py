@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pykernel._checks import require_choice
-from pykernel._estimator import TextEstimator
+from pykernel._estimator import Estimator
 from pykernel.classify.predictor import LinearPredictor
 from pykernel.features import TextVectorizer
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 METHODS = ("linear", "knn", "centroid", "bayes")
 
 
-class TextClassifier(TextEstimator):
+class TextClassifier(Estimator):
     """Classifies texts, with calibrated probabilities. Once fitted, threads may share it.
 
     A text is a str, or a list of words if it is already cut. One with no known term gets the

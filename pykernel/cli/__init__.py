@@ -6,7 +6,16 @@ import sys
 from collections.abc import Sequence
 
 import pykernel
-from pykernel.cli.commands import cut, evaluate, polarity, predict, train
+from pykernel.cli.commands import (
+    cut,
+    discover,
+    evaluate,
+    polarity,
+    predict,
+    score_segmenter,
+    train,
+    train_segmenter,
+)
 
 COMMANDS = {
     "cut": cut,
@@ -14,6 +23,9 @@ COMMANDS = {
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "train-segmenter": train_segmenter,
+    "score-segmenter": score_segmenter,
+    "discover": discover,
 }
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141

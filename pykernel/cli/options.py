@@ -50,6 +50,15 @@ def add_output(parser: ArgumentParser, formats: str = ".csv, .tsv, .jsonl or pla
     )
 
 
+def add_report(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="write the scores as JSON")
+    add_output(parser, "plain text or .json")
+
+
+def wants_json(args: Namespace) -> bool:
+    return bool(args.json or (args.output and args.output.suffix.lower() == ".json"))
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=_jobs, default=1, metavar="N", help="threads; -1 for all cores (default: 1)"
@@ -64,7 +73,11 @@ def _encoding(name: str) -> str:
     return name
 
 
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"expected a positive number, not {text!r}")
+    return int(text)
+
+
 def _jobs(text: str) -> int:
-    if text == "-1" or (text.isdecimal() and int(text) > 0):
-        return int(text)
-    raise ArgumentTypeError(f"expected a positive number or -1, not {text!r}")
+    return -1 if text == "-1" else count(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pykernel import _core
 from pykernel._checks import require_choice, require_count
-from pykernel._estimator import TextEstimator
+from pykernel._estimator import Estimator
 from pykernel._model import restore, snapshot
 from pykernel.features import negation
 from pykernel.segment import Segmenter, default_segmenter
@@ -36,7 +36,7 @@ SCORES = (
 _STOP_WORD, _NEGATOR, _EMPHASIS, _SCOPE_END, _TRANSPARENT = range(1, 6)
 
 
-class TextVectorizer(TextEstimator):
+class TextVectorizer(Estimator):
     """Turns texts into rows of TF-IDF weights: CSR, float32.
 
     A text is a str, or a list of words if it is already cut. Width, letter case and traditional

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pykernel.segment.base import Segmenter
 
 BEGIN, MIDDLE, END, SINGLE = range(4)
+FOLLOWS = np.array([[0, 1, 1, 0], [0, 1, 1, 0], [1, 0, 0, 1], [1, 0, 0, 1]], bool)  # [from, to]
 GAP = 0  # the symbol for white space, and for the edges of a text
 MARGIN = 4  # gaps between sentences: no pattern reaches across so many
 
@@ -20,11 +21,12 @@ class Corpus:
     tags: NDArray[np.int32]
     starts: NDArray[np.int64]  # where each sentence begins in the stream
     lengths: NDArray[np.int64]
+    words: set[str]
 
     @classmethod
     def read(cls, sentences: Iterable[Sequence[str]], segmenter: Segmenter) -> Self:
         """`segmenter` only finds the units."""
-        texts, word_lengths = _join(sentences)
+        texts, word_lengths, words = _join(sentences)
         units = {name: np.asarray(table) for name, table in segmenter._units(texts).items()}
         lengths = units["unit_counts"]
         sentence_of = np.repeat(np.arange(len(texts)), lengths)
@@ -40,7 +42,17 @@ class Corpus:
         )
         is_first = np.roll(is_last, 1)
         tags = np.where(is_first, np.where(is_last, SINGLE, BEGIN), np.where(is_last, END, MIDDLE))
-        return cls(symbols, tags.astype(np.int32), places[np.cumsum(lengths) - lengths], lengths)
+        starts = places[np.cumsum(lengths) - lengths]
+        return cls(symbols, tags.astype(np.int32), starts, lengths, words)
+
+    def framed(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The places and lengths of the sentences, each with a gap on both sides.
+
+        A sentence's edges are then like any other gap.
+        """
+        lengths = self.lengths + 2
+        firsts = np.cumsum(lengths) - lengths
+        return np.repeat(self.starts - 1 - firsts, lengths) + np.arange(lengths.sum()), lengths
 
     def is_word(self, length: int) -> NDArray[np.bool_]:
         """Whether a word of this length, two or more, begins at each place."""
@@ -50,9 +62,10 @@ class Corpus:
         return found
 
 
-def _join(sentences: Iterable[Sequence[str]]) -> tuple[list[str], list[int]]:
+def _join(sentences: Iterable[Sequence[str]]) -> tuple[list[str], list[int], set[str]]:
     texts: list[str] = []
     word_lengths: list[int] = []
+    vocabulary: set[str] = set()
     for number, sentence in enumerate(sentences):
         if isinstance(sentence, str):
             raise TypeError(f"sentence {number} is a str, not a list of words: split it first")
@@ -64,6 +77,7 @@ def _join(sentences: Iterable[Sequence[str]]) -> tuple[list[str], list[int]]:
         if text:
             texts.append(text)
             word_lengths.extend(map(len, words))
+            vocabulary.update(words)
     if not texts:
         raise ValueError("there is nothing to train on: no sentence has a word")
-    return texts, word_lengths
+    return texts, word_lengths, vocabulary

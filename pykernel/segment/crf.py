@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pykernel._checks import require_not_negative
 from pykernel._model import bundled
-from pykernel.segment.base import Segmenter, character_tables
+from pykernel.segment.base import Segmenter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,15 +51,12 @@ class CRFSegmenter(Segmenter):
         """
         from pykernel.segment.corpus import Corpus
         from pykernel.segment.crf_training import train_tables
+        from pykernel.sequence.training import Settings, watching
 
         source = characters or bundled("segmenter")
-        tables = train_tables(
-            Corpus.read(sentences, source),
-            dictionary,
-            source,
-            c2=c2,
-            max_iterations=max_iterations,
-            n_jobs=n_jobs,
-            progress=progress,
+        settings = Settings(
+            max_iterations, c2=require_not_negative("c2", c2), tolerance=1e-3, n_jobs=n_jobs
         )
-        return cls._from_state({"tables": character_tables(source) | tables, "user_words": {}})
+        corpus = Corpus.read(sentences, source)
+        tables = train_tables(corpus, dictionary, source, settings, watching(progress))
+        return cls._from_state({"tables": tables, "user_words": {}})

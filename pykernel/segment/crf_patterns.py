@@ -12,6 +12,7 @@ from pykernel.segment.corpus import GAP, Corpus
 
 # These mirror csrc/core/text/units.hpp and csrc/core/segment/crf_tagger.cpp.
 SYMBOL_CLASSES = 9
+PUNCTUATION = SYMBOL_CLASSES + 3  # a type
 TYPES = 16
 REPEATED = TYPES * TYPES
 

@@ -1,4 +1,4 @@
-"""Trains the segmenter's CRF, and compiles it to the tables of csrc/core/segment/crf_tagger.hpp."""
+"""Trains the segmenter's CRF."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._sparse import Rows
 from pykernel.segment.base import Segmenter
-from pykernel.segment.corpus import BEGIN, END, GAP, MIDDLE, SINGLE, Corpus
+from pykernel.segment.corpus import FOLLOWS, GAP, SINGLE, Corpus
 from pykernel.segment.crf_patterns import (
-    TYPES,
     WORD_CLASSES,
     Family,
     Grams,
@@ -20,21 +19,22 @@ from pykernel.segment.crf_patterns import (
     symbol_types,
     type_pairs,
 )
-from pykernel.sequence.training import train_crf
+from pykernel.segment.tagger_tables import compile_tables
+from pykernel.sequence.training import FORBIDDEN, LEARNT, Settings, Watcher, train_crf
 
-TOLERANCE = 1e-3
 SCALE = 16  # table units to a nat: a pair's one-byte weights then span ±8
 NEGLIGIBLE = 2  # a pair with no weight above this many units is dropped
-LARGEST = 1000  # keeps any sum of weights far below FORBIDDEN
-FORBIDDEN = -16000
 
 
 def train_tables(
     corpus: Corpus,
     dictionary: Iterable[str] | Mapping[str, float],
     characters: Segmenter,
-    **options: Any,
+    settings: Settings,
+    watcher: Watcher | None,
 ) -> dict[str, Any]:
+    if not isinstance(dictionary, Mapping):
+        dictionary = _core.as_texts(dictionary)
     types = symbol_types(characters)
     symbols, symbol_ids = np.unique(corpus.symbols, return_inverse=True)
     words = WordList(dictionary, characters)
@@ -47,46 +47,39 @@ def train_tables(
         "words of 3": triples.family(range(-1, 4)),
         "words of 4": quads.family(range(-1, 4)),
     }
-    weights, transitions = _fit(corpus, families, options)
+    weights, transitions = _fit(corpus, families, settings, watcher)
 
     pair_weights = np.rint(weights["pairs"] + weights["words of 2"][pairs.classes]).clip(-127, 127)
     kept = np.abs(pair_weights).max(axis=1) > NEGLIGIBLE
-    maps = _core.build_crf_maps(
-        {
-            "pair_keys": pairs.keys[kept],
-            "pair_weights": pair_weights[kept].astype(np.int8),
-            **_known_words(triples, quads),
-        }
+    patterns = {"pair_keys": pairs.keys[kept], "pair_weights": pair_weights[kept].astype(np.int8)}
+    return compile_tables(
+        characters,
+        corpus.words.union(dictionary),
+        SCALE,
+        transitions,
+        symbols,
+        weights["symbols"],
+        patterns | _known_words(triples, quads),
+        weights["types"],
+        np.vstack([weights["words of 3"], weights["words of 4"]]),
     )
-    return {
-        **maps,
-        **_symbol_tables(symbols, weights["symbols"], types),
-        "type_pair_weights": _rows(weights["types"]),
-        "word_weights": _rows(np.vstack([weights["words of 3"], weights["words of 4"]]), 256),
-        "transitions": np.rint(transitions).clip(-LARGEST, LARGEST).astype(np.int16),
-    }
 
 
 def _fit(
-    corpus: Corpus, families: dict[str, Family], options: dict[str, Any]
+    corpus: Corpus, families: dict[str, Family], settings: Settings, watcher: Watcher | None
 ) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
     """Each family's weights, a row a pattern, and the transitions, in table units."""
-    # A sequence is a sentence with a gap on each side, so that its edges are like any other gap.
-    lengths = corpus.lengths + 2
-    firsts = np.cumsum(lengths) - lengths
-    places = np.repeat(corpus.starts - 1 - firsts, lengths) + np.arange(lengths.sum())
-    edge = 4
-    allowed = np.zeros((5, 5), bool)
-    allowed[np.ix_([BEGIN, MIDDLE], [MIDDLE, END])] = True
-    allowed[np.ix_([END, SINGLE], [BEGIN, SINGLE])] = True
-    allowed[edge, SINGLE] = allowed[SINGLE, edge] = True
-
+    places, lengths = corpus.framed()
+    allowed = np.pad(FOLLOWS, (0, 1))
+    allowed[-1, SINGLE] = allowed[SINGLE, -1] = True
+    kinds = np.where(allowed, LEARNT, FORBIDDEN)
     features = _features(list(families.values()), places)
-    fitted = train_crf(
-        features, corpus.tags[places], lengths, allowed, tolerance=TOLERANCE, **options
+    fitted, transitions = train_crf(
+        features, corpus.tags[places], lengths, None, kinds, settings, watcher
     )
 
-    relative = (fitted.emissions[:, :SINGLE] - fitted.emissions[:, SINGLE:]) * SCALE
+    by_tag = fitted.reshape(-1, 4)
+    relative = (by_tag[:, :SINGLE] - by_tag[:, SINGLE:]) * SCALE
     bounds = np.cumsum([family.size * len(family.offsets) for family in families.values()])
     weights = {
         name: part.reshape(family.size, -1)
@@ -94,7 +87,7 @@ def _fit(
             families.items(), np.split(relative, bounds[:-1]), strict=True
         )
     }
-    return weights, fitted.transitions[:edge, :edge] * SCALE
+    return weights, transitions[:-1, :-1] * SCALE
 
 
 def _features(families: list[Family], places: NDArray[Any]) -> Rows:
@@ -111,24 +104,6 @@ def _features(families: list[Family], places: NDArray[Any]) -> Rows:
         counts.append((table >= 0).sum(axis=1))
         columns.append(table[table >= 0])
     return Rows(np.cumsum(np.concatenate([[0], *counts])), np.concatenate(columns), None, width)
-
-
-def _rows(weights: NDArray[Any], height: int | None = None) -> NDArray[np.int16]:
-    rows = np.zeros((height or len(weights), 16), np.int16)
-    rows[: len(weights), : weights.shape[1]] = np.rint(weights).clip(-LARGEST, LARGEST)
-    return rows
-
-
-def _symbol_tables(
-    symbols: NDArray[Any], weights: NDArray[Any], types: NDArray[np.int16]
-) -> dict[str, Any]:
-    """A row for each symbol of the corpus, and an empty one for the others of each type."""
-    rows = _rows(weights, len(symbols) + TYPES)
-    rows[:, 15] = [*types[symbols], *range(TYPES)]
-    row_of = (len(symbols) + types.astype(np.int64)).astype(np.uint16)
-    row_of[symbols] = np.arange(len(symbols))
-    rows[row_of[GAP], 6:9] = FORBIDDEN  # a gap's own position: it is always S
-    return {"symbol_rows": row_of, "symbol_weights": rows}
 
 
 def _known_words(triples: Grams, quads: Grams) -> dict[str, Any]:

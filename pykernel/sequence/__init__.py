@@ -1,5 +1,7 @@
-"""Algorithms over linear chains of labels."""
+"""Algorithms and models over linear chains of labels."""
 
-from pykernel.sequence.lattice import forward_backward, viterbi
+from pykernel.sequence.crf import CRF
+from pykernel.sequence.hmm import HMM
+from pykernel.sequence.lattice import best_paths, forward_backward, viterbi
 
-__all__ = ["forward_backward", "viterbi"]
+__all__ = ["CRF", "HMM", "best_paths", "forward_backward", "viterbi"]

@@ -1,7 +1,7 @@
 """Training a linear-chain CRF on numbered features and labels."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,33 +10,66 @@ from pykernel import _arrays, _core
 from pykernel._checks import require_count
 from pykernel._sparse import Rows
 
+FORBIDDEN, LEARNT, ZERO = range(3)  # a transition's kinds, as in csrc/core/sequence/crf_trainer.hpp
 
-class CRFWeights(NamedTuple):
-    emissions: NDArray[np.float32]  # (features, labels)
-    transitions: NDArray[np.float64]  # laid out as `allowed`
+
+class Settings(NamedTuple):
+    """L-BFGS minimises -log likelihood + c1 · Σ |weight| + c2 · Σ weight²."""
+
+    max_iterations: int
+    c1: float = 0
+    c2: float = 0
+    # It stops when `patience` iterations gain less than `tolerance` of the objective, or when the
+    # gradient is shorter than `flatness` times the weights.
+    tolerance: float = 1e-5
+    patience: int = 10
+    flatness: float = 1e-5
+    memory: int = 6
+    # The averaged perceptron instead. It stops when its share of mistakes is below `flatness`.
+    perceptron: bool = False
+    n_jobs: int | None = 1
+
+
+class Iteration(NamedTuple):
+    number: int
+    objective: float
+    weight_norm: float
+    gradient_norm: float
+    active: int  # weights that are not zero
+    trials: int
+    step: float
+
+
+Watcher = Callable[[Iteration], object]
+
+
+def watching(progress: Callable[[int, float], object] | None) -> Watcher | None:
+    """For a user's `progress(iteration, objective)`."""
+    return progress and (lambda at: progress(at.number, at.objective))
 
 
 def train_crf(
     features: Rows,
     tags: NDArray[np.integer],
     lengths: NDArray[np.integer],
-    allowed: NDArray[np.bool_],
-    *,
-    c2: float,
-    max_iterations: int,
-    tolerance: float,
-    n_jobs: int | None = 1,
-    progress: Callable[[int, float], object] | None = None,
-) -> CRFWeights:
-    """Minimise -log likelihood + c2 · |weights|² by L-BFGS.
+    pairs: Rows | None,
+    transitions: NDArray[np.integer],
+    settings: Settings,
+    watcher: Watcher | None,
+) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+    """A weight for each of the `pairs`, and a score for each of the `transitions`.
 
-    `features` and `tags` have one row a step. `allowed` is (labels + 1, labels + 1), indexed
-    [from, to]; its last label stands before and after each sequence. Training stops when ten
-    iterations gain less than `tolerance` of the objective. `progress(iteration, objective)` is
-    called after each.
+    `features` and `tags` have one row a step. `pairs` lists the labels for which each feature has
+    a weight; None is all. `transitions` gives the kind of each, (labels + 1)² indexed [from, to];
+    the last label stands before and after each sequence.
     """
-    limit = require_count("max_iterations", max_iterations)
-    jobs = _core.thread_count(n_jobs)
-    return CRFWeights(
-        *_arrays.train_crf(features, tags, lengths, allowed, c2, limit, tolerance, jobs, progress)
+    require_count("max_iterations", settings.max_iterations)
+
+    def report(*figures: Any) -> None:
+        if watcher:
+            watcher(Iteration(*figures))
+
+    jobs = _core.thread_count(settings.n_jobs)
+    return _arrays.train_crf(
+        features, tags, lengths, pairs, transitions, settings, jobs, report if watcher else None
     )

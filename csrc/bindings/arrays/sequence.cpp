@@ -5,77 +5,137 @@
 namespace pk::bindings {
 namespace {
 
-using Edge = std::optional<In<double>>;
-
 Lengths lengths_of(const In<std::int64_t>& lengths) {
     return {lengths.data(), static_cast<std::size_t>(lengths.size())};
 }
 
-template <class Real>
-ScoredSequences describe(const In<Real>& emissions, const In<double>& transitions,
-                         const Edge& start, const Edge& end, const In<std::int64_t>& lengths) {
-    require(emissions.ndim() == 2, "emissions must have the shape (steps, labels)");
-    const auto steps = static_cast<std::size_t>(emissions.shape(0));
-    const auto labels = static_cast<std::size_t>(emissions.shape(1));
-    require(has_shape(transitions, labels, labels),
-            "transitions must have the shape (labels, labels)");
-    const auto scores = [&](const Edge& edge) {
-        require(!edge || has_shape(*edge, labels), "start and end must have one score a label");
-        return edge ? edge->data() : nullptr;
-    };
-    return {emissions.data(), std::is_same_v<Real, float>, steps,
-            labels,           transitions.data(),          scores(start),
-            scores(end),      lengths_of(lengths)};
-}
+// Holds the arrays of a pykernel.sequence.lattice.Scores.
+class Scores {
+  public:
+    explicit Scores(const py::tuple& given, int jobs = 1)
+        : single_(py::isinstance<py::array_t<float>>(given[0])),
+          emissions_(single_ ? py::array(In<float>(given[0])) : py::array(In<double>(given[0]))),
+          transitions_(given[1]),
+          start_(given[2].cast<Edge>()),
+          end_(given[3].cast<Edge>()),
+          lengths_(given[4]),
+          symbols_(given[5].cast<std::optional<In<std::int32_t>>>()) {
+        require(emissions_.ndim() == 2, "emissions must have the shape (steps, labels)");
+        const auto rows = static_cast<std::size_t>(emissions_.shape(0));
+        const auto labels = static_cast<std::size_t>(emissions_.shape(1));
+        require(has_shape(transitions_, labels, labels),
+                "transitions must have the shape (labels, labels)");
+        const auto scores = [&](const Edge& edge) {
+            require(!edge || has_shape(*edge, labels), "start and end must have one score a label");
+            return edge ? edge->data() : nullptr;
+        };
+        batch = {.emissions = emissions_.data(),
+                 .single_precision = single_,
+                 .rows = rows,
+                 .labels = labels,
+                 .symbols = symbols_ ? symbols_->data() : nullptr,
+                 .steps = symbols_ ? static_cast<std::size_t>(symbols_->size()) : rows,
+                 .transitions = transitions_.data(),
+                 .start = scores(start_),
+                 .end = scores(end_),
+                 .lengths = lengths_of(lengths_),
+                 .jobs = jobs};
+    }
 
-template <class Real>
-py::tuple viterbi(const In<Real>& emissions, const In<double>& transitions, const Edge& start,
-                  const Edge& end, const In<std::int64_t>& lengths) {
-    const ScoredSequences batch = describe(emissions, transitions, start, end, lengths);
-    auto path = empty<std::int32_t>(batch.steps);
-    auto scores = empty<double>(batch.lengths.count);
-    call(api().viterbi, batch, path.mutable_data(), scores.mutable_data());
+    ScoredSequences batch{};
+
+  private:
+    using Edge = std::optional<In<double>>;
+
+    bool single_;
+    py::array emissions_;
+    In<double> transitions_;
+    Edge start_, end_;
+    In<std::int64_t> lengths_;
+    std::optional<In<std::int32_t>> symbols_;
+};
+
+py::tuple viterbi(const py::tuple& given, bool highest_wins, int jobs) {
+    const Scores held(given, jobs);
+    auto path = empty<std::int32_t>(held.batch.steps);
+    auto scores = empty<double>(held.batch.lengths.count);
+    call(api().viterbi, held.batch, highest_wins ? Ties::kHighest : Ties::kLowest,
+         path.mutable_data(), scores.mutable_data());
     return py::make_tuple(path, scores);
 }
 
-template <class Real>
-py::tuple forward_backward(const In<Real>& emissions, const In<double>& transitions,
-                           const Edge& start, const Edge& end, const In<std::int64_t>& lengths) {
-    const ScoredSequences batch = describe(emissions, transitions, start, end, lengths);
-    auto marginals = empty<Real>(batch.steps, batch.labels);
+py::list best_paths(const py::tuple& given, std::size_t count) {
+    std::vector<Path> paths;
+    call(api().best_paths, Scores(given).batch, count, paths);
+    py::list result;
+    for (const Path& path : paths) result.append(py::make_tuple(path.labels, path.score));
+    return result;
+}
+
+py::tuple forward_backward(const py::tuple& given, bool wants_marginals, int jobs) {
+    const Scores held(given, jobs);
+    const ScoredSequences& batch = held.batch;
+    const std::size_t steps = wants_marginals ? batch.steps : 0;
+    py::array marginals = batch.single_precision ? py::array(empty<float>(steps, batch.labels))
+                                                 : py::array(empty<double>(steps, batch.labels));
     auto log_z = empty<double>(batch.lengths.count);
-    call(api().forward_backward, batch, marginals.mutable_data(), log_z.mutable_data());
+    call(api().forward_backward, batch, wants_marginals ? marginals.mutable_data() : nullptr,
+         log_z.mutable_data());
     return py::make_tuple(marginals, log_z);
 }
 
-bool report(void* callback, int iteration, double objective) {
+py::tuple expected_counts(const py::tuple& given) {
+    const Scores held(given);
+    const ScoredSequences& batch = held.batch;
+    auto start = empty<double>(batch.labels);
+    auto transitions = empty<double>(batch.labels, batch.labels);
+    auto emissions = empty<double>(batch.rows, batch.labels);
+    auto log_z = empty<double>(batch.lengths.count);
+    const ExpectedCounts counts{start.mutable_data(), transitions.mutable_data(),
+                                emissions.mutable_data()};
+    call(api().expected_counts, batch, counts, log_z.mutable_data());
+    return py::make_tuple(start, transitions, emissions, log_z);
+}
+
+bool report(void* callback, const Iteration& at) {
     const py::gil_scoped_acquire gil;
     PyObject* result =
-        PyObject_CallFunction(static_cast<PyObject*>(callback), "id", iteration, objective);
+        PyObject_CallFunction(static_cast<PyObject*>(callback), "idddnid", at.number, at.objective,
+                              at.weight_norm, at.gradient_norm, at.active, at.trials, at.step);
     Py_XDECREF(result);
     return result == nullptr;
 }
 
+// `settings` is a pykernel.sequence.training.Settings.
 py::tuple train_crf(const py::tuple& features, const In<std::int32_t>& tags,
-                    const In<std::int64_t>& lengths, const In<bool>& allowed, double c2,
-                    int max_iterations, double tolerance, int jobs, const py::object& progress) {
+                    const In<std::int64_t>& lengths, const std::optional<py::tuple>& pairs,
+                    const In<std::uint8_t>& kinds, const py::object& settings, int jobs,
+                    const py::object& progress) {
     const Rows held(features);
+    const std::optional<Rows> held_pairs(pairs);
     const SparseRows rows = held.with_optional_values();
     require(has_shape(tags, rows.rows), "there must be one tag a step");
-    require(allowed.size() > 1 && has_shape(allowed, allowed.shape(0), allowed.shape(0)),
-            "allowed must have the shape (labels + 1, labels + 1)");
-    const auto labels = static_cast<std::size_t>(allowed.shape(0) - 1);
-    const CrfProblem problem{rows,
-                             tags.data(),
-                             lengths_of(lengths),
-                             labels,
-                             allowed.data(),
-                             c2,
-                             {max_iterations, tolerance},
-                             jobs,
-                             progress.is_none() ? nullptr : report,
-                             progress.ptr()};
-    auto weights = empty<float>(rows.width, labels);
+    require(kinds.size() > 1 && has_shape(kinds, kinds.shape(0), kinds.shape(0)),
+            "transitions must have the shape (labels + 1, labels + 1)");
+    const auto labels = static_cast<std::size_t>(kinds.shape(0) - 1);
+    const auto number = [&](const char* name) { return settings.attr(name).cast<double>(); };
+    const auto count = [&](const char* name) {
+        return static_cast<int>(std::clamp<double>(number(name), 0, INT_MAX));
+    };
+    const CrfProblem problem{
+        .features = rows,
+        .tags = tags.data(),
+        .lengths = lengths_of(lengths),
+        .labels = labels,
+        .pairs = held_pairs ? held_pairs->with_optional_values() : SparseRows{},
+        .transitions = reinterpret_cast<const Transition*>(kinds.data()),
+        .perceptron = settings.attr("perceptron").cast<bool>(),
+        .c2 = number("c2"),
+        .optimizer = {number("c1"), count("max_iterations"), count("patience"), number("tolerance"),
+                      number("flatness"), count("memory"), jobs},
+        .progress = progress.is_none() ? nullptr : report,
+        .context = progress.ptr()};
+    auto weights = empty<float>(held_pairs ? problem.pairs.entries : rows.width * labels);
     auto transitions = empty<double>(labels + 1, labels + 1);
     call(api().train_crf, problem, weights.mutable_data(), transitions.mutable_data());
     return py::make_tuple(weights, transitions);
@@ -84,10 +144,11 @@ py::tuple train_crf(const py::tuple& features, const In<std::int32_t>& tags,
 }  // namespace
 
 void bind_sequence(py::module_& module) {
-    module.def("viterbi", viterbi<double>).def("viterbi", viterbi<float>);
-    module.def("forward_backward", forward_backward<double>);
-    module.def("forward_backward", forward_backward<float>);
-    module.def("train_crf", train_crf);
+    module.def("viterbi", viterbi)
+        .def("best_paths", best_paths)
+        .def("forward_backward", forward_backward)
+        .def("expected_counts", expected_counts)
+        .def("train_crf", train_crf);
 }
 
 }  // namespace pk::bindings

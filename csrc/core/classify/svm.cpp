@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <vector>
 
+#include "core/common/shuffler.hpp"
 #include "core/common/simd.hpp"
 #include "core/common/threads.hpp"
 
@@ -33,12 +33,10 @@ class MachineGroup {
         for (std::size_t row = 0; row < problem_.rows.rows; ++row) {
             if (problem_.labels[row] >= 0) examples_.push_back(start_example(row));
         }
-        std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed): training repeats exactly
+        Shuffler shuffler;
         const float limit = problem_.tolerance * problem_.tolerance;
         for (int epoch = 0; epoch < problem_.max_epochs; ++epoch) {
-            for (std::size_t i = examples_.size(); i > 1; --i) {
-                std::swap(examples_[i - 1], examples_[random() % i]);
-            }
+            shuffler.shuffle(examples_);
             Floats squares{};
             Floats supports{};
             for (std::size_t i = 0; i < examples_.size(); ++i) {

@@ -5,7 +5,7 @@
 
 namespace pk {
 
-// Thrown when the host asks a long call to stop. The host already knows why.
+// Thrown when the host asks a long call to stop, or has raised an error of its own.
 struct Interrupted : std::exception {};
 
 inline void require(bool condition, const char* message) {

@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 
+#include "core/common/aligned.hpp"
+
 namespace pk {
 
 // Uninitialised memory, reused from call to call.
@@ -17,7 +19,7 @@ class Buffer {
         const bool oversized = capacity_ * sizeof(T) > kKeptBytes && count < capacity_ / 16;
         if (count > capacity_ || oversized) [[unlikely]] {
             const std::size_t capacity = count + count / 2;
-            data_ = std::make_unique_for_overwrite<T[]>(capacity);
+            data_.reset(Aligned<T>::allocate(capacity));
             capacity_ = capacity;
         }
         return {data_.get(), count};
@@ -25,7 +27,7 @@ class Buffer {
 
   private:
     static constexpr std::size_t kKeptBytes = std::size_t{4} << 20;
-    std::unique_ptr<T[]> data_;
+    std::unique_ptr<T, Aligned<T>> data_;
     std::size_t capacity_ = 0;
 };
 

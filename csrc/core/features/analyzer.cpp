@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/common/chunks.hpp"
-#include "core/common/simd.hpp"
+#include "core/text/keys.hpp"
 
 namespace pk {
 namespace {
@@ -14,21 +14,6 @@ constexpr std::uint64_t kFlagKeys[] = {0, kGramKey, kNegatedKey, kGramKey ^ kNeg
 
 // A character's state is 0, kNegated, or this: no n-gram may hold it.
 constexpr std::uint8_t kHidden = 4;
-
-// Up to three code points fit in a key whole. It reads three, which the text's padding allows.
-PK_INLINE std::uint64_t pack(const Char* chars, std::size_t count) {
-    constexpr std::uint64_t kOnes = 1 | 1 << 21 | std::uint64_t{1} << 42;  // to tell NUL from none
-    const std::uint64_t three = (chars[0].code() | std::uint64_t{chars[1].code()} << 21 |
-                                 std::uint64_t{chars[2].code()} << 42) +
-                                kOnes;
-    return three & ((std::uint64_t{1} << 21 * count) - 1);
-}
-
-PK_INLINE std::uint64_t key_of(const Char* chars, std::size_t length) {
-    std::uint64_t key = 0;
-    for (; length > 3; length -= 3, chars += 3) key = mix(key ^ pack(chars, 3));
-    return mix(key ^ pack(chars, length));
-}
 
 Occurrence occurrence(std::uint64_t key, std::uint32_t start, std::uint32_t length,
                       std::uint32_t flags) {

@@ -34,41 +34,24 @@ TermCounts::TermCounts(const Analyzer& analyzer, std::span<const Document> docum
     }
 }
 
-TermCounts::Slot& TermCounts::slot_of(std::uint64_t key) {
-    std::size_t at = key >> (64 - slot_bits_);
-    while (slots_[at].key != key && slots_[at].documents != 0) at = (at + 1) & (slots_.size() - 1);
-    return slots_[at];
-}
-
-void TermCounts::grow() {
-    require(flags_.size() < INT32_MAX / 2, "the corpus has over a billion distinct terms");
-    std::vector<Slot> old(std::size_t{1} << ++slot_bits_);
-    old.swap(slots_);
-    for (const Slot& slot : old) {
-        if (slot.documents != 0) slot_of(slot.key) = slot;
-    }
-}
-
 void TermCounts::number_terms(const Unnumbered& found, Block& block) {
     constexpr std::size_t kAhead = 24;
     block.terms.resize(found.samples.size());
     for (std::size_t i = 0; i < found.samples.size(); ++i) {
-        if (i + kAhead < found.samples.size()) {
-            __builtin_prefetch(&slots_[found.samples[i + kAhead].key >> (64 - slot_bits_)]);
-        }
+        if (i + kAhead < found.samples.size()) known_.prefetch(found.samples[i + kAhead].key);
         const Occurrence& sample = found.samples[i];
-        Slot& slot = slot_of(sample.key);
-        if (slot.documents == 0) {
-            slot = {sample.key, static_cast<std::uint32_t>(flags_.size()), 0};
+        Term& term = known_[sample.key];
+        if (term.documents == 0) {
+            require(flags_.size() < INT32_MAX / 2, "the corpus has over a billion distinct terms");
+            term.number = static_cast<std::uint32_t>(flags_.size());
             flags_.push_back(sample.flags());
             for (const Char c : std::span(found.chars).subspan(sample.start, sample.length())) {
                 text_.push_back(c.code());
             }
             text_ends_.push_back(std::ssize(text_));
         }
-        ++slot.documents;
-        block.terms[i] = slot.term;
-        if (2 * flags_.size() > slots_.size()) grow();
+        ++term.documents;
+        block.terms[i] = term.number;
     }
 }
 
@@ -78,10 +61,10 @@ Tables TermCounts::terms() const {
                  {"text_ends", to_array(text_ends_)}};
     auto* keys = add_table<std::uint64_t>(terms, "keys", flags_.size());
     auto* documents = add_table<std::int64_t>(terms, "document_counts", flags_.size());
-    for (const Slot& slot : slots_) {
-        if (slot.documents == 0) continue;
-        keys[slot.term] = slot.key;
-        documents[slot.term] = slot.documents;
+    for (const auto [key, term] : known_.slots()) {
+        if (term.documents == 0) continue;
+        keys[term.number] = key;
+        documents[term.number] = term.documents;
     }
     return terms;
 }

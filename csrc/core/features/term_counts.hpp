@@ -1,6 +1,7 @@
 // What fitting learns from one pass over a corpus: its terms, and each document's counts of them.
 #pragma once
 
+#include "core/common/key_map.hpp"
 #include "core/features/analyzer.hpp"
 #include "core/features/rows.hpp"
 
@@ -30,19 +31,14 @@ class TermCounts {
         std::vector<Occurrence> samples;
         std::vector<Char> chars;
     };
-    struct Slot {
-        std::uint64_t key;
-        std::uint32_t term;
-        std::uint32_t documents;  // 0 if vacant
+    struct Term {
+        std::uint32_t number, documents;
     };
 
     void number_terms(const Unnumbered& found, Block& block);
-    Slot& slot_of(std::uint64_t key);
-    void grow();
 
     std::vector<Block> blocks_;
-    int slot_bits_ = 10;
-    std::vector<Slot> slots_ = std::vector<Slot>(std::size_t{1} << slot_bits_);
+    KeyMap<Term> known_;
     std::vector<std::uint8_t> flags_;
     std::vector<char32_t> text_;
     std::vector<std::int64_t> text_ends_;

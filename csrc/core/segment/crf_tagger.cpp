@@ -2,10 +2,13 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <map>
 
 #include "core/common/perfect_hash.hpp"
 #include "core/common/simd.hpp"
+#include "core/sequence/lattice.hpp"
+#include "core/text/word_set.hpp"
 
 namespace pk {
 namespace {
@@ -56,7 +59,9 @@ class CrfTagger final : public Tagger {
           type_pairs_(table<Row>(tables, "type_pair_weights", kTypes * kTypes + 1)),
           words_(tables, "words"),
           word_rows_(table<Row>(tables, "word_weights", 256)),
-          transitions_(table<std::int16_t>(tables, "transitions", 16)) {
+          transitions_(table<std::int16_t>(tables, "transitions", 16)),
+          scale_(table<double>(tables, "scale", 1)[0]),
+          vocabulary_(tables) {
         require_intact(std::ranges::max(symbol_rows_) < rows_.size(), "symbol_rows");
     }
 
@@ -79,7 +84,51 @@ class CrfTagger final : public Tagger {
         });
     }
 
+    bool knows(std::span<const Char> word) const override { return vocabulary_.contains(word); }
+
+    // The odds of the paths that hold the word, over those of all paths.
+    double confidence(std::span<const Symbol> symbols, FixedWord word) const override {
+        const Chain chain = exact_chain();
+        Lattice lattice(chain);
+        double* rows = lattice.emission_rows(symbols.size());
+        for (std::size_t first = 0; first < symbols.size(); first += kTile) {
+            const std::size_t count = std::min(kTile, symbols.size() - first);
+            Emission emissions[kTile];
+            score(&symbols[first], count, emissions);
+            for (std::size_t k = 0; k < 4 * count; ++k) {
+                rows[4 * first + k] = k % 4 == kSingle ? 0 : emissions[k / 4][k % 4] / scale_;
+            }
+        }
+        const auto log_z = [&] {
+            return lattice.forward_backward({rows, symbols.size()},
+                                            lattice.marginal_rows(symbols.size()), nullptr);
+        };
+        const double all = log_z();
+        for (std::size_t k = 4 * word.first; k < 4 * word.last; ++k) {
+            if (k % 4 != tag_within(word, k / 4)) rows[k] = kImpossible;
+        }
+        return std::min(std::exp(log_z() - all), 1.0);
+    }
+
   private:
+    static Tag tag_within(FixedWord word, std::size_t unit) {
+        if (unit == word.first) return unit + 1 == word.last ? kSingle : kBegin;
+        return unit + 1 == word.last ? kEnd : kMiddle;
+    }
+
+    Chain exact_chain() const {
+        double scores[4][4];
+        double end[4];
+        for (Tag from = 0; from < 4; ++from) {
+            for (Tag to = 0; to < 4; ++to) {
+                const bool possible = (from >= kEnd) == (to == kBegin || to == kSingle);
+                scores[from][to] = possible ? transitions_[from * 4 + to] / scale_ : kImpossible;
+            }
+            end[from] = scores[from][kSingle];
+        }
+        return {4, &scores[0][0], scores[kSingle], end};
+    }
+
     static constexpr std::size_t kTile = 128;  // units scored at a time, to stay in the L1 cache
     using Weights = Vector<std::int16_t, 16>;
     using Emission = Vector<std::int16_t, 4>;  // B, M, E and a lane of no meaning
@@ -167,9 +216,7 @@ class CrfTagger final : public Tagger {
                 if (i == first + count) return fixed;
                 Emission& emission = emissions[i - first];
                 emission = Emission{} - kDecisive;
-                if (word.last - word.first == 1) continue;
-                const Tag inner = i + 1 == word.last ? kEnd : kMiddle;
-                emission[i == word.first ? kBegin : inner] = kDecisive;
+                emission[tag_within(word, i)] = kDecisive;
             }
         }
         return fixed;
@@ -222,6 +269,8 @@ class CrfTagger final : public Tagger {
     StaticMap<Word> words_;
     std::span<const Row> word_rows_;
     std::span<const std::int16_t> transitions_;
+    double scale_;  // table units to a nat
+    WordSet vocabulary_;
 };
 
 }  // namespace

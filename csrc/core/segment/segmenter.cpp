@@ -1,6 +1,7 @@
 #include "core/segment/segmenter.hpp"
 
 #include "core/common/chunks.hpp"
+#include "core/common/errors.hpp"
 
 namespace pk {
 namespace {
@@ -73,6 +74,25 @@ Tables Segmenter::add_user_words(const std::vector<Text>& words) const {
         for (const Char c : characters_.fold(word, buffer)) folded.push_back(c.code());
     }
     return Dictionary::build(std::move(all));
+}
+
+bool Segmenter::knows(Text word) const {
+    const Scratch<CutMemory> memory;
+    const auto chars = characters_.fold(word, memory->chars);
+    std::size_t longest = 0;
+    if (user_words_)
+        user_words_->match_prefixes(chars, [&](std::size_t length) { longest = length; });
+    return !chars.empty() && (longest == chars.size() || tagger_->knows(chars));
+}
+
+double Segmenter::confidence(Text text, std::size_t start, std::size_t end) const {
+    require(start < end && end <= text.size, "the word must lie inside the text");
+    const Scratch<CutMemory> memory;
+    const Units units = memory->units.split(characters_.fold(text, memory->chars));
+    const auto unit_at = [&](std::size_t place) -> std::size_t {
+        return std::ranges::upper_bound(units.ends, place) - units.ends.begin();
+    };
+    return tagger_->confidence(units.symbols, {unit_at(start), unit_at(end - 1) + 1});
 }
 
 Tables Segmenter::units(const std::vector<Text>& texts) const {

@@ -28,6 +28,14 @@ class Tagger {
     // it is inside one of `fixed`, which are in order and do not overlap.
     virtual void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
                      std::span<std::uint8_t> is_last) const = 0;
+
+    // Whether the tagger learnt from this word.
+    virtual bool knows(std::span<const Char> /*word*/) const { return false; }
+
+    // How likely it is that these units are one token, given that the tagger made them one.
+    virtual double confidence(std::span<const Symbol> /*symbols*/, FixedWord /*word*/) const {
+        return 1;
+    }
 };
 
 // For text that is already cut: a token is whatever stands between gaps.
@@ -55,6 +63,12 @@ class Segmenter {
 
     // The tables of a dictionary that holds the present user words and these.
     Tables add_user_words(const std::vector<Text>& words) const;
+
+    // Whether it is a user word, or one that the tagger learnt from.
+    bool knows(Text word) const;
+
+    // For the token at [start, end) of the text; see Tagger::confidence.
+    double confidence(Text text, std::size_t start, std::size_t end) const;
 
     // For training: the texts' "symbols", their "unit_ends", and each text's "unit_counts".
     Tables units(const std::vector<Text>& texts) const;

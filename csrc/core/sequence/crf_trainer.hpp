@@ -1,4 +1,4 @@
-// Maximum-likelihood training of a linear-chain CRF, for any labels and features.
+// Training a linear-chain CRF, for any labels and features.
 #pragma once
 
 #include <cstdint>
@@ -9,22 +9,30 @@
 
 namespace pk {
 
+enum class Transition : std::uint8_t { kForbidden, kLearnt, kZero };
+
 struct CrfProblem {
     SparseRows features;       // one row a step; values may be null
     const std::int32_t* tags;  // one label a step
     Lengths lengths;
     std::size_t labels;
+    // Row f lists the labels for which feature f has a weight, in order. With no starts, all do.
+    SparseRows pairs;
     // (labels + 1)², [from][to]. The extra label stands before and after each sequence.
-    const bool* allowed;
-    double c2;  // the objective is -log likelihood + c2 · |weights|²
-    StoppingRule stop;
-    int jobs;
+    const Transition* transitions;
+
+    // By default the objective is -log likelihood + c1 · Σ |weight| + c2 · Σ weight². The averaged
+    // perceptron reads only `max_iterations` and `flatness`, the share of mistakes to stop below.
+    bool perceptron;
+    double c2;
+    Optimizer optimizer;
+
     // Called after each iteration, unless null. Returns true to abandon training.
-    bool (*progress)(void* context, int iteration, double objective);
+    bool (*progress)(void* context, const Iteration&);
     void* context;
 };
 
-// Writes features × labels weights, and transitions laid out as `allowed`, -inf where it is false.
+// Writes a weight for each pair, and a score for each transition: -inf where it is forbidden.
 void train_crf(const CrfProblem& problem, float* weights, double* transitions);
 
 }  // namespace pk

@@ -1,23 +1,41 @@
-// Limited-memory BFGS with a diagonal preconditioner, for smooth convex objectives.
+// Limited-memory BFGS with a diagonal preconditioner, for a smooth convex objective plus an L1
+// penalty, which it handles an orthant at a time (Andrew and Gao 2007).
 #pragma once
 
 #include <functional>
 #include <span>
-#include <vector>
+
+#include "core/common/aligned.hpp"
 
 namespace pk {
 
-struct StoppingRule {
+struct Optimizer {
+    double c1;  // times the sum of the weights' sizes
     int max_iterations;
-    double tolerance;  // stop when ten iterations improve the objective by less than this share
+    // It stops when `patience` iterations gain less than `tolerance` of the objective, or when the
+    // gradient is shorter than `flatness` times the weights.
+    int patience;
+    double tolerance;
+    double flatness;
+    int memory;  // steps remembered
+    int jobs;
+};
+
+struct Iteration {
+    int number;
+    double objective, weight_norm, gradient_norm;
+    std::size_t active;  // weights that are not zero
+    int trials;
+    double step;
 };
 
 // Writes the gradient at a point and returns the value there.
 using Objective = std::function<double(std::span<const float> point, std::span<float> gradient)>;
-using Progress = std::function<void(int iteration, double value)>;
+using Progress = std::function<void(const Iteration&)>;
 
-// Starts from zero. `step_sizes` estimates the inverse of the Hessian's diagonal.
-std::vector<float> minimize(const Objective& objective, std::span<const float> step_sizes,
-                            StoppingRule stop, const Progress& progress);
+// Starts from zero. `step_sizes` estimates the inverse of the Hessian's diagonal; a weight whose
+// step size is 0 stays 0.
+AlignedVector<float> minimize(const Objective& objective, std::span<const float> step_sizes,
+                              const Optimizer& settings, const Progress& progress);
 
 }  // namespace pk

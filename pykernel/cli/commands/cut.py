@@ -7,19 +7,19 @@ from itertools import filterfalse
 from pykernel.cli import options
 from pykernel.cli.answering import answer_texts
 from pykernel.cli.readers.source import Batch
+from pykernel.cli.segmenters import add_segmenter, load_segmenter
 from pykernel.cli.writers import Rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_input(parser)
+    add_segmenter(parser)
     options.add_output(parser)
     options.add_jobs(parser)
 
 
 def run(args: Namespace) -> None:
-    from pykernel.segment import default_segmenter
-
-    segmenter = default_segmenter()
+    segmenter = load_segmenter(args.model)
 
     def answer(batch: Batch) -> Rows:
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)

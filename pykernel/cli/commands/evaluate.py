@@ -15,8 +15,7 @@ from pykernel.cli.readers.source import listing
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_input(parser, labelled=True)
     options.add_model(parser)
-    parser.add_argument("--json", action="store_true", help="write the scores as JSON")
-    options.add_output(parser, "plain text or .json")
+    options.add_report(parser)
     options.add_jobs(parser)
 
 
@@ -42,6 +41,6 @@ def run(args: Namespace) -> None:
         source.warn(cause)
 
     report = scores.score(expected, predicted)
-    as_json = args.json or (args.output and args.output.suffix.lower() == ".json")
+    render = scores.as_json if options.wants_json(args) else scores.as_table
     with open_output(args.output) as file:
-        write_text(file, scores.as_json(report) if as_json else scores.as_table(report))
+        write_text(file, render(report))

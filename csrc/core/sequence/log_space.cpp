@@ -1,14 +1,11 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/common/threads.hpp"
 #include "core/sequence/lattice.hpp"
 
 namespace pk {
 namespace {
-
-std::vector<double> odds(std::vector<double> scores, double peak) {
-    for (std::size_t i = 0; i < scores.size(); i += 2) {
-        store(&scores[i], floored_exp<2>(load<Vector<double, 2>>(&scores[i]) - peak));
-    }
-    return scores;
-}
 
 // log Σ_i exp(a[i] + b[i])
 double log_dot(const double* a, const double* b, std::size_t count) {
@@ -22,29 +19,9 @@ double log_dot(const double* a, const double* b, std::size_t count) {
 
 }  // namespace
 
-Chain::Chain(std::size_t labels, const double* transitions, const double* start, const double* end)
-    : labels(labels),
-      stride(round_up(labels, 4)),
-      forward(labels * stride, kImpossible),
-      backward(forward),
-      start(labels),
-      end(labels),
-      peak(*std::max_element(transitions, transitions + labels * labels)) {
-    if (start != nullptr) std::copy_n(start, labels, this->start.begin());
-    if (end != nullptr) std::copy_n(end, labels, this->end.begin());
-    for (std::size_t from = 0; from < labels; ++from) {
-        for (std::size_t to = 0; to < labels; ++to) {
-            forward[from * stride + to] = transitions[from * labels + to];
-            backward[to * stride + from] = transitions[from * labels + to];
-        }
-    }
-    if (peak == kImpossible) peak = 0;
-    forward_odds = odds(forward, peak);
-    backward_odds = odds(backward, peak);
-}
-
-double log_forward_backward(const Chain& chain, std::size_t steps, const double* emissions,
-                            double* marginals, double* pair_counts) {
+double log_forward_backward(const Chain& chain, const Emissions& emissions, double* marginals,
+                            double* pair_counts) {
+    const std::size_t steps = emissions.steps;
     const std::size_t labels = chain.labels;
     const std::size_t stride = chain.stride;
     const std::vector<double> zeros(labels);
@@ -55,11 +32,14 @@ double log_forward_backward(const Chain& chain, std::size_t steps, const double*
     // arrival[t][j] = log Σ_i exp(alpha[t-1][i] + transition[i][j])
     // alpha[t][j]   = arrival[t][j] + emission[t][j], shifted so that Σ_j exp(alpha[t][j]) = 1
     for (std::size_t t = 0; t < steps; ++t) {
+        if (t % 64 == 63) poll_interrupt();
         double* alpha = alphas + t * stride;
         double* arrival = &arrivals[t * stride];
         for (std::size_t j = 0; j < labels; ++j) {
-            if (t > 0) arrival[j] = log_dot(alpha - stride, &chain.backward[j * stride], labels);
-            alpha[j] = arrival[j] + emissions[t * stride + j];
+            arrival[j] = t > 0 ? log_dot(alpha - stride, &chain.backward[j * stride], labels)
+                               : chain.start[j];
+            alpha[j] = arrival[j] + emissions.table[emissions.row(t) * stride + j];
+            if (t + 1 == steps) alpha[j] += chain.end[j];
         }
         const double total = log_dot(alpha, zeros.data(), labels);
         if (!std::isfinite(total)) return total;
@@ -67,9 +47,9 @@ double log_forward_backward(const Chain& chain, std::size_t steps, const double*
         log_z += total;
     }
 
-    // P(i at t, j at t+1) = marginal[t+1][j] · exp(alpha[t][i] + transition[i][j] -
-    // arrival[t+1][j])
+    // P(i at t | j at t+1) = exp(alpha[t][i] + transition[i][j] - arrival[t+1][j])
     for (std::size_t t = steps; t-- > 0;) {
+        if (t % 64 == 63) poll_interrupt();
         double* row = marginals + t * stride;
         double total = 0;
         for (std::size_t i = 0; i < labels; ++i) {

@@ -1,0 +1,50 @@
+"""Segmenters and cut sentences, as the commands use them."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+
+import pykernel
+from pykernel.cli.progress import Progress
+from pykernel.cli.readers import read_batches
+from pykernel.cli.readers.source import Source
+from pykernel.segment import Segmenter, default_segmenter
+
+
+def add_segmenter(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", type=Path, metavar="PATH", help="a saved segmenter (default: the bundled one)"
+    )
+
+
+def load_segmenter(path: Path | None) -> Segmenter:
+    model = default_segmenter() if path is None else pykernel.load(path)
+    if not isinstance(model, Segmenter):
+        raise ValueError(f"{path}: holds a {type(model).__name__}, not a segmenter")
+    return model
+
+
+def read_texts(source: Source, progress: Progress) -> Iterator[str]:
+    for batch in read_batches(source, progress):
+        yield from batch.texts
+
+
+def read_sentences(source: Source, progress: Progress) -> list[list[str]]:
+    """Each line's words, which white space separates."""
+    lines = (line for text in read_texts(source, progress) for line in text.splitlines())
+    sentences = [words for line in lines if (words := line.split())]
+    if not sentences:
+        raise source.error("holds no sentences")
+    if sum(len(words) == 1 and len(words[0]) > 4 for words in sentences) > len(sentences) / 2:
+        raise source.error("the text is not cut: its words must have spaces between them")
+    sample = [word for words in sentences[:100] for word in words]
+    if sum(_is_tagged(word) for word in sample) > len(sample) / 2:
+        raise source.error(
+            f"its words have tags, as in {next(filter(_is_tagged, sample))}: remove them"
+        )
+    return sentences
+
+
+def _is_tagged(word: str) -> bool:
+    stem, _, tag = word.replace("_", "/").rpartition("/")
+    return bool(stem) and tag.isascii() and tag.isalpha()
