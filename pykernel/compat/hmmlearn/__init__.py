@@ -1,0 +1,5 @@
+"""hmmlearn's interface. `hmm.CategoricalHMM` is accelerated, and the rest is hmmlearn's own."""
+
+from pykernel.compat.hmmlearn import base, hmm, vhmm
+
+__all__ = ["base", "hmm", "vhmm"]
