@@ -20,6 +20,12 @@ def forward_backward(
     scores: Scores, wants_marginals: bool, jobs: int, /
 ) -> tuple[NDArray[Any], _Doubles]: ...
 def expected_counts(scores: Scores, /) -> tuple[_Doubles, _Doubles, _Doubles, _Doubles]: ...
+def largest_error(probabilities: NDArray[Any], /) -> float: ...
+def reestimate(
+    counts: NDArray[Any], old: NDArray[Any], extra: float, keep_zeros: bool, /
+) -> NDArray[np.float64]:
+    """The result may take the memory of `counts`."""
+
 def train_crf(
     features: Rows,
     tags: NDArray[np.integer],

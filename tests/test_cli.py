@@ -225,3 +225,38 @@ def test_progress_shows_only_at_a_terminal(terminal, run, monkeypatch):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     run("train", TOPICS, "--model", "m.pk")
     assert ("texts: 100" in stderr.getvalue()) == terminal
+
+
+CUT = "我 爱 北京\n北京  欢迎　你\n\n你 爱 我\n"
+
+
+@pytest.mark.parametrize("method", ["crf", "hmm"])
+def test_train_and_score_a_segmenter(run, method):
+    run("train-segmenter", write("cut.txt", CUT), "--model", "s.pk", "--method", method)
+    assert run("cut", write("raw.txt", "我欢迎北京\n"), "--model", "s.pk") == "我 欢迎 北京\n"
+    scores = json.loads(run("score-segmenter", "cut.txt", "--model", "s.pk", "--json"))
+    assert (scores["f1"], scores["unseen_recall"], scores["words"]) == (1, None, 9)
+    assert "unseen words 0.500" in " ".join(
+        run("score-segmenter", write("new.txt", "我 南京\n"), "--model", "s.pk").split()
+    )
+
+
+def test_train_a_segmenter_on_raw_text(run):
+    run("train-segmenter", REVIEWS, "--model", "s.pk", "--method", "hmm", "--raw")
+    assert type(pk.load("s.pk")).__name__ == "HMMSegmenter"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("\n", "no sentences"), ("我爱北京天安门\n", "not cut"), ("我/r 爱/v\n", "tags")],
+)
+def test_a_corpus_that_is_not_cut_words(fail, content, message):
+    assert message in fail("train-segmenter", write("bad.txt", content), "--model", "s.pk")
+    assert not Path("s.pk").exists()
+
+
+def test_discover(run):
+    write("raw.txt", "我们在网上买了螺蛳粉。\n" * 2)
+    assert run("discover", "raw.txt").split("\t")[:2] == ["螺蛳粉", "2"]
+    run("discover", "raw.txt", "--output", "new.csv")
+    assert [row["word"] for row in read_csv("new.csv")] == ["螺蛳粉"]

@@ -76,6 +76,8 @@ ENDLESS = {
     "polarity": "texts = ['很好' * 10**6] * 10**5; run = lambda: pk.polarity(texts, n_jobs=2)",
     "vectorizer": "texts = ['很好' * 10**6] * 10**5; run = lambda: TextVectorizer().fit(texts)",
     "search": "X = np.ones((500_000, 4)); index = CosineIndex(X); run = lambda: index.search(X)",
+    "crf": "X = eye(20_000); run = lambda: CRF(0, 1e-9).fit(X, np.arange(20_000) % 1000)",
+    "baum-welch": "X = np.ones((5000, 500), int); run = lambda: pk.sequence.HMM(1000).fit(X)",
 }
 
 
@@ -85,6 +87,8 @@ def test_ctrl_c_stops_a_long_call(run_python, setup):
         import signal, threading, numpy as np, pykernel as pk
         from pykernel.features import TextVectorizer
         from pykernel.neighbors import CosineIndex
+        from pykernel.sequence import CRF
+        from scipy.sparse import eye
         signal.signal(signal.SIGINT, signal.default_int_handler)
         {setup}
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()

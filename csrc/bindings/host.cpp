@@ -53,6 +53,8 @@ Api api{
     .best_paths = guarded<best_paths>,
     .forward_backward = guarded<forward_backward>,
     .expected_counts = guarded<expected_counts>,
+    .largest_error = guarded<largest_error>,
+    .reestimate = guarded<reestimate>,
     .train_crf = guarded<train_crf>,
     .train_svm = guarded<train_svm>,
     .new_cosine_index = guarded<new_cosine_index>,

@@ -8,6 +8,7 @@
 #include "core/neighbors/cosine_index.hpp"
 #include "core/sequence/crf_trainer.hpp"
 #include "core/sequence/decode.hpp"
+#include "core/sequence/distributions.hpp"
 
 namespace pk {
 
@@ -21,6 +22,8 @@ struct Api {
     int (*best_paths)(const ScoredSequences&, std::size_t count, std::vector<Path>& paths);
     int (*forward_backward)(const ScoredSequences&, void* marginals, double* log_z);
     int (*expected_counts)(const ScoredSequences&, ExpectedCounts, double* log_z);
+    int (*largest_error)(Distributions, double& error);
+    int (*reestimate)(Distributions old, double extra, bool keep_zeros, double* counts);
     int (*train_crf)(const CrfProblem&, float* weights, double* transitions);
     int (*train_svm)(const SvmProblem&, float* weights, float* duals);
     int (*new_cosine_index)(const SparseRows&, std::shared_ptr<const CosineIndex>& index);

@@ -4,3 +4,7 @@
 
 What pykernel does not accelerate goes to the package itself. See docs/compatibility.md.
 """
+
+from pykernel.compat._aliases import install
+
+__all__ = ["install"]

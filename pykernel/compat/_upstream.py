@@ -1,8 +1,9 @@
 """Reaching the packages that the drop-ins stand in for."""
 
-import importlib
 from collections.abc import Callable
 from typing import Any
+
+from pykernel.compat._aliases import import_original
 
 DISTRIBUTIONS = {"pycrfsuite": "python-crfsuite", "sklearn_crfsuite": "sklearn-crfsuite"}
 
@@ -11,7 +12,7 @@ def upstream(module: str, need: str) -> Any:
     """The real module. `need` says what pykernel wants it for."""
     package = module.partition(".")[0]
     try:
-        return importlib.import_module(module)
+        return import_original(module)
     except ModuleNotFoundError as error:
         if error.name != package:
             raise

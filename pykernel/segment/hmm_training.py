@@ -42,7 +42,7 @@ def baum_welch_tables(
     separates = (symbols == GAP) | (symbol_types(characters)[symbols] == PUNCTUATION)
     hmm = HMM.from_probabilities(
         np.eye(4)[SINGLE],
-        normalized(FOLLOWS * [1, 0.2, 1, 1], 0),
+        normalized(FOLLOWS * [1, 0.2, 1, 1]),
         _first_emissions(ids, separates),
         max_iterations=max_iterations,
     )
@@ -60,7 +60,7 @@ def _first_emissions(ids: NDArray[np.intp], separates: NDArray[np.bool_]) -> NDA
     counts[SINGLE] = np.sqrt(counts[BEGIN] * counts[END])
     counts[:, separates] = 0
     counts[SINGLE, separates] = totals[separates] * 0.3
-    return normalized(counts, 1 / len(totals))
+    return normalized(counts + 1e-9 * ~counts.any(axis=1, keepdims=True))
 
 
 def _compile(

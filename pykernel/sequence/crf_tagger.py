@@ -16,7 +16,14 @@ from pykernel.sequence.lattice import forward_backward
 def decode_names(text: Any, ends: Any) -> list[str]:
     whole, stops = bytes(text), np.asarray(ends).tolist()
     spans = zip([0, *stops], stops, strict=False)
-    return [whole[start:end].decode("utf-8", "backslashreplace") for start, end in spans]
+    return [_decode(whole[start:end]) for start, end in spans]
+
+
+def _decode(name: bytes) -> str:
+    try:
+        return name.decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:  # CRFsuite's names may be any bytes
+        return name.decode("utf-8", "backslashreplace")
 
 
 class CRFTagger:

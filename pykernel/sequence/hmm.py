@@ -11,7 +11,7 @@ from pykernel._checks import require_count, require_not_negative
 from pykernel._estimator import Estimator
 from pykernel.sequence.alphabet import Alphabet, Sequences
 from pykernel.sequence.lattice import Scores, require_paths, split_steps
-from pykernel.sequence.markov import Markov, count, normalized, require_symbols
+from pykernel.sequence.markov import Markov, are_probabilities, count, normalized, require_symbols
 
 Progress = Callable[[int, float], object]
 MAX_STATES = 10_000
@@ -76,7 +76,7 @@ class HMM(Estimator):
         ):
             raise ValueError("the shapes must be (states,), (states, states), (states, symbols)")
         for name, part in model._asdict().items():
-            if not ((part >= 0).all() and np.allclose(part.sum(axis=-1), 1)):
+            if not are_probabilities(part):
                 raise ValueError(f"{name} must be probabilities, with rows that sum to one")
         hmm = cls(**{"n_states": states} | options)
         return hmm._adopt(model, Alphabet(states), Alphabet(model.emissions.shape[1]))
@@ -161,12 +161,12 @@ class HMM(Estimator):
         random = np.random.default_rng(self.random_state)
         emissions = (frequencies + 1) * random.exponential(size=(states, len(frequencies)))
         transitions = np.eye(states) + random.uniform(0.5, 1.5, (states, states)) / states
-        return Markov(*(normalized(part, 0) for part in (np.ones(states), transitions, emissions)))
+        return Markov(*map(normalized, (np.ones(states), transitions, emissions)))
 
     def _estimate(self, counts: Markov, old: Markov) -> Markov:
         extra = require_not_negative("smoothing", self.smoothing)
         parts = zip(counts, old, strict=True)
-        return Markov(*(normalized(new + extra * (before > 0), before) for new, before in parts))
+        return Markov(*(_arrays.reestimate(new, before, extra, True) for new, before in parts))
 
     def _baum_welch(
         self, model: Markov, symbols: NDArray[Any], lengths: NDArray[Any], progress: Progress | None

@@ -1,5 +1,6 @@
 """A hidden Markov model's probabilities, and the steps that use and estimate them."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,13 +30,20 @@ class Markov(NamedTuple):
 
     def expect(self, symbols: NDArray[Any], lengths: NDArray[Any]) -> tuple["Markov", float]:
         """The expected counts, and the log likelihood."""
+        table, used = self.emissions.T, None
+        if len(symbols) < len(table):  # most symbols then need no logarithm
+            used = np.flatnonzero(np.bincount(symbols))
+            table, symbols = table[used], used.searchsorted(symbols)
         with np.errstate(divide="ignore"):
-            start, transitions, emissions = map(np.log, self)
-        start, transitions, emissions, log_likelihoods = _arrays.expected_counts(
-            Scores(emissions.T, transitions, start, None, lengths, symbols)
+            logs = np.log(table), np.log(self.transitions), np.log(self.start)
+        start, transitions, emitted, scores = _arrays.expected_counts(
+            Scores(*logs, None, lengths, symbols)
         )
-        require_paths(log_likelihoods)
-        return Markov(start, transitions, emissions.T), float(log_likelihoods.sum())
+        if not math.isfinite(total := float(scores.sum())):
+            require_paths(scores)
+        emissions = np.zeros(self.emissions.shape)
+        emissions.T[slice(None) if used is None else used] = emitted
+        return Markov(start, transitions, emissions), total
 
 
 def count(
@@ -56,10 +64,12 @@ def count(
     )
 
 
-def normalized(counts: Doubles, fallback: Doubles | float) -> Doubles:
-    """Each row over its sum. A row of zeros, from a state never reached, takes the fallback's."""
-    totals = counts.sum(axis=-1, keepdims=True)
-    return np.where(totals > 0, counts / np.where(totals > 0, totals, 1), fallback)
+def normalized(counts: Doubles) -> Doubles:
+    return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
+
+
+def are_probabilities(rows: NDArray[Any]) -> bool:
+    return rows.size > 0 and _arrays.largest_error(rows) <= 1.001e-5  # as numpy.allclose
 
 
 def require_symbols(symbols: NDArray[Any], alphabet: int, kind: str = "symbol") -> None:

@@ -97,6 +97,24 @@ py::tuple expected_counts(const py::tuple& given) {
     return py::make_tuple(start, transitions, emissions, log_z);
 }
 
+Distributions distributions(const In<double>& array) {
+    require(array.ndim() > 0 && array.size() > 0, "there must be at least one probability");
+    const auto width = static_cast<std::size_t>(array.shape(array.ndim() - 1));
+    return {array.data(), array.size() / width, width};
+}
+
+double largest_error(const In<double>& probabilities) {
+    double error = 0;
+    call(api().largest_error, distributions(probabilities), error);
+    return error;
+}
+
+In<double> reestimate(In<double> counts, const In<double>& old, double extra, bool keep_zeros) {
+    require(counts.size() == old.size(), "there must be one count a probability");
+    call(api().reestimate, distributions(old), extra, keep_zeros, counts.mutable_data());
+    return counts;
+}
+
 bool report(void* callback, const Iteration& at) {
     const py::gil_scoped_acquire gil;
     PyObject* result =
@@ -148,6 +166,8 @@ void bind_sequence(py::module_& module) {
         .def("best_paths", best_paths)
         .def("forward_backward", forward_backward)
         .def("expected_counts", expected_counts)
+        .def("largest_error", largest_error)
+        .def("reestimate", reestimate)
         .def("train_crf", train_crf);
 }
 

@@ -7,7 +7,7 @@ namespace pk {
 
 Chain::Chain(std::size_t labels, const double* transitions, const double* start, const double* end)
     : labels(labels),
-      stride(round_up(labels, 4)),
+      stride(round_up(std::max<std::size_t>(labels, 1), 4)),
       forward(stride * stride, kImpossible),
       backward(forward),
       start(stride, kImpossible),

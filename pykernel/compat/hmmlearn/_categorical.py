@@ -12,9 +12,9 @@ from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from pykernel import _arrays
 from pykernel._checks import require_choice
-from pykernel.compat.hmmlearn.base import ConvergenceMonitor, log
+from pykernel.compat.hmmlearn._monitor import ConvergenceMonitor, log
 from pykernel.sequence.lattice import Scores, as_lengths, require_paths
-from pykernel.sequence.markov import Markov, normalized, require_symbols
+from pykernel.sequence.markov import Markov, are_probabilities, normalized, require_symbols
 
 _PARTS = {"s": "startprob", "t": "transmat", "e": "emissionprob"}  # in Markov's order
 
@@ -151,7 +151,7 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
                 setattr(self, f"{_PARTS[code]}_", random.dirichlet([1 / states] * states, size))
         self.random_state = check_random_state(self.random_state)
         if self._is_drawn("e"):
-            self.emissionprob_ = normalized(self.random_state.rand(states, self.n_features), 0)
+            self.emissionprob_ = normalized(self.random_state.rand(states, self.n_features))
         if X.size < (free := self._free_parameters(self.params)):
             log.warning("%d symbols are too few to fit %d free parameters", X.size, free)
 
@@ -175,8 +175,10 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
     def _maximize(self, code: str, counts: NDArray[Any], old: NDArray[Any]) -> NDArray[Any]:
         if code not in self.params:
             return old
-        counts = np.maximum(np.subtract(getattr(self, f"{_PARTS[code]}_prior"), 1) + counts, 0)
-        return normalized(counts if code == "e" else counts * (old > 0), old)
+        prior = getattr(self, f"{_PARTS[code]}_prior")
+        if not isinstance(prior, float | int):
+            counts, prior = counts + np.subtract(prior, 1), 1
+        return _arrays.reestimate(counts, old, prior - 1, code != "e")
 
     def _check(self) -> Markov:
         self.startprob_, self.transmat_ = np.asarray(self.startprob_), np.asarray(self.transmat_)
@@ -189,7 +191,7 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
         for name, part, shape in zip(_PARTS.values(), parts, shapes, strict=True):
             if part.shape != shape:
                 raise ValueError(f"{name}_ must have shape {shape}, not {part.shape}")
-            if not (np.abs(part.sum(axis=-1) - 1).max() <= 1.001e-5 and part.min() >= 0):
+            if not are_probabilities(part):
                 raise ValueError(f"{name}_ must sum to 1 in each row, and not be negative")
         return Markov(*(np.asarray(part, float) for part in parts))
 
