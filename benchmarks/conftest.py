@@ -74,5 +74,5 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     for table in REPORT.tables:
         terminalreporter.write(f"\n{table}\n{REPORT.markdown(table)}")
     if config.getoption("--update-docs"):
-        for page in ("benchmarks.md", "models.md"):
-            REPORT.update(ROOT / "docs" / page)
+        for page in (ROOT / "docs").glob("*.md"):
+            REPORT.update(page)

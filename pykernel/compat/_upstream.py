@@ -1,6 +1,7 @@
 """Reaching the packages that the drop-ins stand in for."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from pykernel.compat._aliases import import_original
@@ -26,6 +27,10 @@ def passing_through(module: str) -> Callable[[str], Any]:
     def find(name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return getattr(upstream(module, name), name)
+        original = upstream(module, name)
+        if not hasattr(original, name) and hasattr(original, "__path__"):
+            with suppress(ImportError):
+                return import_original(f"{module}.{name}")
+        return getattr(original, name)
 
     return find

@@ -37,7 +37,7 @@ class HMMSegmenter(Segmenter):
         cls,
         texts: Iterable[str],
         *,
-        max_iterations: int = 10,
+        max_iterations: int = 20,
         progress: Callable[[int, float], object] | None = None,
     ) -> Self:
         """Learn from text that is not cut, by Baum-Welch.

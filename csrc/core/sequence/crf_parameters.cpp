@@ -103,18 +103,19 @@ void CrfParameters::for_each_pair(Use use) const {
     }
 }
 
-AlignedVector<float> CrfParameters::by_use(const std::function<float(double)>& of) const {
+AlignedVector<float> CrfParameters::by_use(const std::function<float(Uses)>& of) const {
     const SparseRows& features = problem.features;
-    std::vector<double> uses(features.width);
+    std::vector<Uses> uses(features.width);
     for (std::int64_t k = 0; k < features.starts[features.rows]; ++k) {
         const double value = features.values != nullptr ? features.values[k] : 1;
-        uses[features.columns[k]] += value * value;
+        uses[features.columns[k]].count += value != 0 ? 1 : 0;
+        uses[features.columns[k]].squares += value * value;
     }
     AlignedVector<float> result(size());
     for_each_pair([&](std::size_t feature, std::size_t at) { result[at] = of(uses[feature]); });
     for (std::size_t k = 0; k < observed.size(); ++k) {
         if (problem.transitions[k] == Transition::kLearnt)
-            result[first_transition + k] = of(observed[k]);
+            result[first_transition + k] = of({observed[k], observed[k]});
     }
     return result;
 }

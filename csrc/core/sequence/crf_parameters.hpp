@@ -28,8 +28,11 @@ class CrfParameters {
     std::size_t edge(std::size_t from, std::size_t to) const { return from * (labels + 1) + to; }
     std::size_t first_transition = 0;
 
-    // For each parameter, `of(the sum of its squared values)`, or 0 if it is not learnt.
-    AlignedVector<float> by_use(const std::function<float(double)>& of) const;
+    struct Uses {
+        double count, squares;  // of a feature's values
+    };
+    // For each parameter, `of(its feature's uses)`, or 0 if it is not learnt.
+    AlignedVector<float> by_use(const std::function<float(Uses)>& of) const;
 
     Chain chain(const float* parameters) const;
     void unpack(const float* parameters, float* weights, double* transitions) const;

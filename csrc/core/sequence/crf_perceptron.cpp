@@ -12,7 +12,7 @@ class Perceptron {
   public:
     explicit Perceptron(const CrfParameters& layout)
         : layout_(layout),
-          learnt_(layout.by_use([](double) { return 1.0F; })),
+          learnt_(layout.by_use([](CrfParameters::Uses) { return 1.0F; })),
           weights_(layout.size()),
           lateness_(layout.size()),
           chain_(layout.chain(weights_.data())),

@@ -22,12 +22,12 @@ class Likelihood {
         }
     }
 
-    // The inverse of a guess at each parameter's curvature near the optimum, where most steps
-    // are tagged with confidence and add little.
+    // The inverse of a guess at each parameter's curvature near the optimum. The commoner a
+    // feature, the surer its steps' tags become, and the less each adds.
     AlignedVector<float> step_sizes() const {
-        constexpr double kVariance = 0.01;
-        return layout_.by_use([&](double uses) {
-            return static_cast<float>(1 / (kVariance * uses + 2 * problem_.c2 + 1e-3));
+        return layout_.by_use([&](CrfParameters::Uses uses) {
+            const double curvature = 0.3 * uses.squares * std::pow(std::max(uses.count, 1.0), -0.4);
+            return static_cast<float>(1 / (curvature + 2 * problem_.c2 + 1e-3));
         });
     }
 
