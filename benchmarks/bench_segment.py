@@ -1,16 +1,16 @@
 import functools
 
-import jieba
 import pytest
 import rjieba
 
 import pykernel as pk
 from benchmarks import peers
 from benchmarks.baselines.segment import PlainCRF
+from benchmarks.jieba_modes import load_jieba
 from benchmarks.processes import run_python
 from pykernel.segment import WhitespaceSegmenter, default_segmenter, score_segmenter
 
-CUTTERS = {"pykernel": pk.cut, "rjieba": rjieba.cut, "jieba": jieba.lcut}
+CUTTERS = {"pykernel": pk.cut, "rjieba": rjieba.cut, "jieba": load_jieba().lcut}
 
 
 @functools.cache

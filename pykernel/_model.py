@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # A file names its kind, never a class to import.
 _PACKAGES = {
     "CRFSegmenter": "segment",
+    "DictSegmenter": "segment",
     "HMMSegmenter": "segment",
     "WhitespaceSegmenter": "segment",
     "CRF": "sequence",

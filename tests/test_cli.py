@@ -260,3 +260,15 @@ def test_discover(run):
     assert run("discover", "raw.txt").split("\t")[:2] == ["螺蛳粉", "2"]
     run("discover", "raw.txt", "--output", "new.csv")
     assert [row["word"] for row in read_csv("new.csv")] == ["螺蛳粉"]
+
+
+def test_user_dictionaries(run, fail):
+    write("raw.txt", "蓝翔的云原生网关\n")
+    words = (
+        "--user-dict",
+        write("a.txt", "云原生网关 9 nz\n"),
+        "--user-dict",
+        write("b.txt", "蓝翔的"),
+    )
+    assert run("cut", "raw.txt", *words) == "蓝翔的 云原生网关\n"
+    assert "dictionary" in fail("cut", "raw.txt", *words, "--output", "b.txt")

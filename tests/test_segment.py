@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 
 import pykernel as pk
 from benchmarks.baselines.segment import PlainCRF
-from pykernel.segment import CRFSegmenter, WhitespaceSegmenter, default_segmenter
+from pykernel.segment import (
+    CRFSegmenter,
+    DictSegmenter,
+    HMMSegmenter,
+    WhitespaceSegmenter,
+    default_segmenter,
+)
 
 PIECES = [
     *"我们的中国人民北京大学不很好，。 \n\0\ud800𠮷🙋\u200d\u0301aZ１9.-:/%",
@@ -19,10 +25,26 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=300).map("".join) | st.text()
 SENTENCES = [
     line.split() for line in ("我 爱 北京", "北京 欢迎 你", "研究 生命 起源", "研究生 爱 你")
 ]
+WORDS = [
+    "北京",
+    "中国人",
+    "中国人民北京大学",
+    "电池",
+    "看i",
+    "3.",
+    "phone",
+    "直肠癌",
+    "起冯",
+    "经济",
+]
 
 SEGMENTERS = {
     "bundled": default_segmenter,
     "trained": lambda: CRFSegmenter.train(SENTENCES),
+    "hmm": lambda: HMMSegmenter.train(SENTENCES),
+    "unigram": lambda: DictSegmenter(WORDS),
+    "bidirectional": lambda: DictSegmenter(WORDS, "bidirectional"),
+    "backward, hmm": lambda: DictSegmenter(WORDS, "backward", hmm=HMMSegmenter.train(SENTENCES)),
     "whitespace": WhitespaceSegmenter,
 }
 
@@ -135,11 +157,12 @@ class TestUserWords:
             assert length == 0 or (start, start + length) in spans
             start += length or 1
 
-    def test_a_million_take_under_40_bytes_each(self, tmp_path):
+    @pytest.mark.parametrize("make", [WhitespaceSegmenter().with_words, DictSegmenter])
+    def test_a_million_take_under_40_bytes_each(self, tmp_path, make):
         choose, characters = random.Random(0).choices, [chr(0x4E00 + i) for i in range(6000)]
         ranks = list(itertools.accumulate(1 / (rank + 20) for rank in range(6000)))
-        words = {"".join(choose(characters, cum_weights=ranks, k=2 + i % 3)) for i in range(10**6)}
-        WhitespaceSegmenter().with_words(words).save(tmp_path / "words.pk")
+        words = {"".join(choose(characters, cum_weights=ranks, k=2 + i % 5)) for i in range(10**6)}
+        make(words).save(tmp_path / "words.pk")
         assert (tmp_path / "words.pk").stat().st_size < 40 * len(words)
         sample = sorted(word for word in words if word.startswith("一"))
         assert pk.load(tmp_path / "words.pk").cut("。".join(sample))[::2] == sample

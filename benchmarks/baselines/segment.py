@@ -1,7 +1,8 @@
-"""A trained CRFSegmenter's tables, applied one feature at a time and decoded by Viterbi."""
+"""Segmentation by a trained CRFSegmenter's tables, one feature at a time, and by a dictionary."""
 
 import math
 import struct
+from collections.abc import Callable
 
 from benchmarks.baselines.sequence import viterbi
 from pykernel.segment import CRFSegmenter
@@ -77,3 +78,52 @@ class PlainCRF:
         tags, _ = viterbi([gap, *self.emissions(list(units["symbols"])), gap], self.transitions)
         ends = [end for end, tag in zip(units["unit_ends"], tags[1:-1], strict=True) if tag >= E]
         return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+class PlainDictionary:
+    """The textbook's four ways to cut by a dictionary, character by character."""
+
+    def __init__(self, frequencies: dict[str, float]) -> None:
+        total = sum(frequencies.values())
+        self.logs = {word: math.log(count / total) for word, count in frequencies.items()}
+        self.unknown = math.log(min(1, *frequencies.values()) / total / 2)
+        self.longest = max(map(len, frequencies))
+
+    def _choices(self, text: str, start: int) -> list[str]:
+        pieces = (text[start:end] for end in range(min(start + self.longest, len(text)), start, -1))
+        return [piece for piece in pieces if piece in self.logs or len(piece) == 1]
+
+    def score(self, words: list[str]) -> float:
+        return sum(self.logs.get(word, self.unknown) for word in words)
+
+    def unigram(self, text: str) -> list[str]:
+        best = {len(text): (0.0, "")}
+        for start in reversed(range(len(text))):
+            best[start] = max(
+                (self.logs.get(word, self.unknown) + best[start + len(word)][0], word)
+                for word in self._choices(text, start)
+            )
+        return self._walk(text, lambda start: best[start][1])
+
+    def forward(self, text: str) -> list[str]:
+        return self._walk(text, lambda start: self._choices(text, start)[0])
+
+    def backward(self, text: str) -> list[str]:
+        words, end = [], len(text)
+        while end:
+            pieces = (text[start:end] for start in range(max(end - self.longest, 0), end))
+            words.append(next(piece for piece in pieces if piece in self.logs or len(piece) == 1))
+            end -= len(words[-1])
+        return words[::-1]
+
+    def bidirectional(self, text: str) -> list[str]:
+        both = self.backward(text), self.forward(text)
+        return min(both, key=lambda words: (len(words), sum(len(word) == 1 for word in words)))
+
+    @staticmethod
+    def _walk(text: str, word_at: Callable[[int], str]) -> list[str]:
+        words, start = [], 0
+        while start < len(text):
+            words.append(word_at(start))
+            start += len(words[-1])
+        return words

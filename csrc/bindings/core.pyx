@@ -4,12 +4,16 @@
 cimport cython
 from cpython.buffer cimport PyBuffer_FillInfo, PyBuffer_IsContiguous, PyBUF_FORMAT, PyBUF_ND
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.operator cimport dereference as deref
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport strtoul
+from libc.string cimport strchr
 from libcpp cimport bool as cbool
 from libcpp.map cimport map as cmap
-from libcpp.memory cimport unique_ptr
+from libcpp.memory cimport shared_ptr, unique_ptr
+from libcpp.optional cimport optional
 from libcpp.string cimport string
 from libcpp.utility cimport move
 from libcpp.vector cimport vector
@@ -60,6 +64,8 @@ include "tables.pxi"
 include "text.pxi"
 include "sequence.pxi"
 include "segment.pxi"
+include "jieba.pxi"
+include "keywords.pxi"
 include "features.pxi"
 include "classify.pxi"
 

@@ -31,6 +31,13 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
         TokenEnds ends(size_t)
 
 
+cdef extern from "core/segment/dictionary_tagger.hpp" namespace "pk" nogil:
+    TaggerPointer dictionary_tagger(const Tables&) except +translate
+    Tables build_word_costs(
+        const CharacterTable&, const vector[Text]&, const Tables&
+    ) except +translate
+
+
 cdef extern from "core/text/word_set.hpp" nogil:
     Tables build_word_set "pk::WordSet::build"(
         const CharacterTable&, const vector[Text]&
@@ -60,7 +67,12 @@ cdef class Segmenter:
         if self.tables is not None:
             raise TypeError("a segmenter cannot be changed")
         self.tables, self.user_words = Borrowed(tables), Borrowed(user_words)
-        chosen = crf_tagger(self.tables.tables) if tagger == "crf" else whitespace_tagger()
+        if tagger == "crf":
+            chosen = crf_tagger(self.tables.tables)
+        elif tagger == "dictionary":
+            chosen = dictionary_tagger(self.tables.tables)
+        else:
+            chosen = whitespace_tagger()
         self.core.reset(new CSegmenter(self.tables.tables, chosen, self.user_words.tables))
 
     cdef CSegmenter* get(self) except NULL:
@@ -133,6 +145,16 @@ cdef class Segmenter:
         cdef Tables built
         with nogil:
             built = build_word_set(core.characters(), texts)
+        return from_tables(built)
+
+    def _word_costs(self, words, frequencies):
+        cdef tuple given = as_texts(words)
+        cdef vector[Text] texts = read_texts(given)
+        cdef Borrowed counts = Borrowed({"frequency": frequencies})
+        cdef CSegmenter* core = self.get()
+        cdef Tables built
+        with nogil:
+            built = build_word_costs(core.characters(), texts, counts.tables)
         return from_tables(built)
 
     def _add_user_words(self, words):

@@ -20,9 +20,10 @@ Cached cache[std::size_t{1} << kCacheBits];
 Cached& slot_of(std::uint64_t key) { return cache[scramble(key ^ key >> 31) >> (64 - kCacheBits)]; }
 
 template <class Code>
-std::uint64_t key_of(const Code* codes, std::uint32_t start, std::uint32_t end) {
+std::uint64_t key_of(const Code* codes, Span span) {
+    const auto [start, end] = span;
     const std::uint32_t length = end - start;
-    if (length > 4) return kUncacheable;
+    if (length == 0 || length > 4) return kUncacheable;
     std::uint64_t key = 0;
     if (sizeof(Code) == 2 && end >= 4) {
         key = load<std::uint64_t>(codes + end - 4) >> (64 - 16 * length);
@@ -36,17 +37,16 @@ std::uint64_t key_of(const Code* codes, std::uint32_t start, std::uint32_t end) 
 }
 
 // Three passes over a run of words, so that their cache misses overlap.
-template <class Code>
-bool fill(PyObject* list, PyObject* text, TokenEnds ends) {
+template <class Code, class SpanOf>
+bool fill(PyObject* list, PyObject* text, const Code* codes, SpanOf span_of) {
     constexpr std::size_t kRun = 64;
-    const auto* codes = static_cast<const Code*>(PyUnicode_DATA(text));
-    const auto start_of = [&](std::size_t i) { return i > 0 ? ends[i - 1] : 0; };
-    for (std::size_t first = 0; first < ends.size(); first += kRun) {
-        const std::size_t count = std::min(kRun, ends.size() - first);
+    const std::size_t size = PyList_GET_SIZE(list);
+    for (std::size_t first = 0; first < size; first += kRun) {
+        const std::size_t count = std::min(kRun, size - first);
         std::uint64_t keys[kRun];
         Cached* slots[kRun];
         for (std::size_t i = 0; i < count; ++i) {
-            keys[i] = key_of(codes, start_of(first + i), ends[first + i]);
+            keys[i] = key_of(codes, span_of(first + i));
             slots[i] = &slot_of(keys[i]);
             __builtin_prefetch(slots[i]);
         }
@@ -57,7 +57,7 @@ bool fill(PyObject* list, PyObject* text, TokenEnds ends) {
             if (slot.key == keys[i] && keys[i] != kUncacheable) {
                 Py_INCREF(word);
             } else {
-                word = PyUnicode_Substring(text, start_of(first + i), ends[first + i]);
+                word = PyUnicode_Substring(text, span_of(first + i).start, span_of(first + i).end);
                 if (word == nullptr) return false;
                 if (keys[i] != kUncacheable) {
                     Py_XDECREF(slot.word);
@@ -70,15 +70,25 @@ bool fill(PyObject* list, PyObject* text, TokenEnds ends) {
     return true;
 }
 
+template <class SpanOf>
+PyObject* make_list(PyObject* text, std::size_t size, SpanOf span_of) {
+    PyObject* list = PyList_New(static_cast<Py_ssize_t>(size));
+    if (list == nullptr) return nullptr;
+    const Text chars{PyUnicode_DATA(text), 0, static_cast<int>(PyUnicode_KIND(text))};
+    if (!chars.read([&](auto codes) { return fill(list, text, codes.data(), span_of); }))
+        Py_CLEAR(list);
+    return list;
+}
+
 }  // namespace
 
 PyObject* token_list(PyObject* text, TokenEnds ends) {
-    PyObject* list = PyList_New(std::ssize(ends));
-    if (list == nullptr) return nullptr;
-    const auto width = PyUnicode_KIND(text);
-    const auto fill_list = width == 2 ? fill<Py_UCS2> : width == 1 ? fill<Py_UCS1> : fill<Py_UCS4>;
-    if (!fill_list(list, text, ends)) Py_CLEAR(list);
-    return list;
+    return make_list(text, ends.size(),
+                     [=](std::size_t i) { return Span{i > 0 ? ends[i - 1] : 0, ends[i]}; });
+}
+
+PyObject* span_list(PyObject* text, std::span<const Span> spans) {
+    return make_list(text, spans.size(), [=](std::size_t i) { return spans[i]; });
 }
 
 }  // namespace pk

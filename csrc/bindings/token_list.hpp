@@ -10,5 +10,6 @@ namespace pk {
 
 // A new list, or null with an exception set.
 PyObject* token_list(PyObject* text, TokenEnds ends);
+PyObject* span_list(PyObject* text, std::span<const Span> spans);
 
 }  // namespace pk

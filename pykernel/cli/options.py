@@ -19,7 +19,7 @@ def add_input(parser: ArgumentParser, *, labelled: bool = False) -> None:
     )
     group = parser.add_argument_group("reading FILE")
     group.add_argument("--format", choices=FORMATS, help="default: by the suffix, else txt")
-    group.add_argument("--encoding", type=_encoding, default="utf-8-sig", help="default: UTF-8")
+    group.add_argument("--encoding", type=encoding, default="utf-8-sig", help="default: UTF-8")
     group.add_argument("--sheet", metavar="NAME", help="the sheet to read from a workbook")
     group.add_argument("--text-column", metavar="NAME", help="default: text, or a name like it")
     if labelled:
@@ -65,7 +65,7 @@ def add_jobs(parser: ArgumentParser) -> None:
     )
 
 
-def _encoding(name: str) -> str:
+def encoding(name: str) -> str:
     try:
         "".encode(name)
     except LookupError:

@@ -15,7 +15,7 @@ from pykernel.cli.readers.source import Source
 SPOOL_BYTES = 64 << 20
 
 
-def check_destination(path: Path | None, source: Source, model: Path | None = None) -> None:
+def check_destination(path: Path | None, source: Source, *models: Path | None) -> None:
     """Refuse, before any work is done, a path that cannot or must not be replaced."""
     if path is None:
         return
@@ -28,8 +28,8 @@ def check_destination(path: Path | None, source: Source, model: Path | None = No
     existing = path.stat()
     if any(os.path.samestat(existing, read) for read in file_identities(source)):
         raise ValueError(f"{path}: is the input; choose another path to write to")
-    if model and path.samefile(model):
-        raise ValueError(f"{path}: is the model; choose another path to write to")
+    if any(model and path.samefile(model) for model in models):
+        raise ValueError(f"{path}: is the model or a dictionary; choose another path to write to")
 
 
 @contextmanager

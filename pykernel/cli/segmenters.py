@@ -1,10 +1,12 @@
 """Segmenters and cut sentences, as the commands use them."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
 import pykernel
+from pykernel.cli import options
+from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
 from pykernel.cli.readers import read_batches
 from pykernel.cli.readers.source import Source
@@ -15,12 +17,31 @@ def add_segmenter(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", type=Path, metavar="PATH", help="a saved segmenter (default: the bundled one)"
     )
+    parser.add_argument(
+        "--user-dict",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="words to keep whole, one a line; may be given again",
+    )
+    parser.add_argument(
+        "--dict-encoding",
+        type=options.encoding,
+        default="utf-8",
+        metavar="NAME",
+        help="default: UTF-8",
+    )
 
 
-def load_segmenter(path: Path | None) -> Segmenter:
-    model = default_segmenter() if path is None else pykernel.load(path)
+def load_segmenter(args: Namespace) -> Segmenter:
+    check_destination(args.output, options.source(args), args.model, *args.user_dict)
+    model = default_segmenter() if args.model is None else pykernel.load(args.model)
     if not isinstance(model, Segmenter):
-        raise ValueError(f"{path}: holds a {type(model).__name__}, not a segmenter")
+        raise ValueError(f"{args.model}: holds a {type(model).__name__}, not a segmenter")
+    for path in args.user_dict:
+        words = pykernel.segment.read_dictionary(path, args.dict_encoding)
+        model = model.with_words(word for word, frequency in words.items() if frequency)
     return model
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-PACKAGES = "pycrfsuite", "sklearn_crfsuite", "hmmlearn"
+PACKAGES = "jieba", "pycrfsuite", "sklearn_crfsuite", "hmmlearn"
 
 # For each package that stands aside, those of its real modules that have been imported.
 _displaced: dict[str, dict[str, ModuleType]] = {}

@@ -1,10 +1,15 @@
 """Reaching the packages that the drop-ins stand in for."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
 from contextlib import suppress
-from typing import Any
 
 from pykernel.compat._aliases import import_original
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 DISTRIBUTIONS = {"pycrfsuite": "python-crfsuite", "sklearn_crfsuite": "sklearn-crfsuite"}
 

@@ -65,8 +65,9 @@ class CrfTagger final : public Tagger {
         require_intact(std::ranges::max(symbol_rows_) < rows_.size(), "symbol_rows");
     }
 
-    void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
+    void tag(Units units, std::span<const FixedWord> fixed,
              std::span<std::uint8_t> is_last) const override {
+        const auto symbols = units.symbols;
         vectorized([&]<std::size_t Bytes>() PK_KERNEL {
             Best best{};
             for (std::size_t first = 0; first < symbols.size(); first += kTile) {

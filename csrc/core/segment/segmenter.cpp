@@ -8,10 +8,10 @@ namespace {
 
 class WhitespaceTagger final : public Tagger {
   public:
-    void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
+    void tag(Units units, std::span<const FixedWord> fixed,
              std::span<std::uint8_t> is_last) const override {
-        for (std::size_t i = 0; i < symbols.size(); ++i) {
-            const Symbol* symbol = &symbols[i];
+        for (std::size_t i = 0; i < is_last.size(); ++i) {
+            const Symbol* symbol = &units.symbols[i];
             is_last[i] = static_cast<std::uint8_t>(symbol[0] == kGap || symbol[1] == kGap);
         }
         for (const auto [first, last] : fixed) {
@@ -35,9 +35,9 @@ Segmenter::Segmenter(const Tables& tables, std::shared_ptr<const Tagger> tagger,
 TokenEnds Segmenter::cut(std::span<const Char> chars, CutMemory& memory) const {
     if (chars.empty()) return {};
     const Units units = memory.units.split(chars);
-    find_user_words(chars, units, memory.fixed);
+    find_user_words(units, memory.fixed);
     const auto is_last = memory.is_last.take(units.symbols.size());
-    tagger_->tag(units.symbols, memory.fixed, is_last);
+    tagger_->tag(units, memory.fixed, is_last);
 
     const auto ends = memory.ends.take(is_last.size());
     std::size_t count = 0;
@@ -49,31 +49,28 @@ TokenEnds Segmenter::cut(std::span<const Char> chars, CutMemory& memory) const {
 }
 
 // Leftmost, then longest, among the matches that split no unit.
-void Segmenter::find_user_words(std::span<const Char> chars, Units units,
-                                std::vector<FixedWord>& found) const {
+void Segmenter::find_user_words(Units units, std::vector<FixedWord>& found) const {
     found.clear();
     if (!user_words_) return;
     for (std::size_t first = 0; first < units.ends.size();) {
         const std::size_t start = first > 0 ? units.ends[first - 1] : 0;
         std::size_t unit = first;
         std::size_t last = first;
-        user_words_->match_prefixes(chars.subspan(start), [&](std::size_t length) {
-            while (units.ends[unit] < start + length) ++unit;
-            if (units.ends[unit] == start + length) last = unit + 1;
-        });
+        user_words_->match_prefixes(units.chars.subspan(start),
+                                    [&](std::size_t length, std::uint32_t) {
+                                        while (units.ends[unit] < start + length) ++unit;
+                                        if (units.ends[unit] == start + length) last = unit + 1;
+                                    });
         if (last > first) found.push_back({first, last});
         first = std::max(last, first + 1);
     }
 }
 
 Tables Segmenter::add_user_words(const std::vector<Text>& words) const {
-    auto all = user_words_ ? user_words_->words() : std::vector<std::u32string>();
+    auto all = user_words_ ? user_words_->words() : WordList();
     Buffer<Char> buffer;
-    for (const Text word : words) {
-        std::u32string& folded = all.emplace_back();
-        for (const Char c : characters_.fold(word, buffer)) folded.push_back(c.code());
-    }
-    return Dictionary::build(std::move(all));
+    for (const Text word : words) all.add(characters_.fold(word, buffer));
+    return Dictionary::build(all, [](auto) { return 1; });
 }
 
 bool Segmenter::knows(Text word) const {
@@ -81,7 +78,8 @@ bool Segmenter::knows(Text word) const {
     const auto chars = characters_.fold(word, memory->chars);
     std::size_t longest = 0;
     if (user_words_)
-        user_words_->match_prefixes(chars, [&](std::size_t length) { longest = length; });
+        user_words_->match_prefixes(chars,
+                                    [&](std::size_t length, std::uint32_t) { longest = length; });
     return !chars.empty() && (longest == chars.size() || tagger_->knows(chars));
 }
 

@@ -26,7 +26,7 @@ class Tagger {
 
     // Sets is_last[i] to 1 if unit i ends a token, else to 0. A gap is a token of its own, unless
     // it is inside one of `fixed`, which are in order and do not overlap.
-    virtual void tag(std::span<const Symbol> symbols, std::span<const FixedWord> fixed,
+    virtual void tag(Units units, std::span<const FixedWord> fixed,
                      std::span<std::uint8_t> is_last) const = 0;
 
     // Whether the tagger learnt from this word.
@@ -74,8 +74,7 @@ class Segmenter {
     Tables units(const std::vector<Text>& texts) const;
 
   private:
-    void find_user_words(std::span<const Char> chars, Units units,
-                         std::vector<FixedWord>& found) const;
+    void find_user_words(Units units, std::vector<FixedWord>& found) const;
 
     CharacterTable characters_;
     std::shared_ptr<const Tagger> tagger_;

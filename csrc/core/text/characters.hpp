@@ -17,6 +17,19 @@ struct Text {
     const void* data = nullptr;
     std::size_t size = 0;
     int width = 1;
+
+    // use(a span of the code points, as they are stored)
+    template <class Use>
+    auto read(Use use) const {
+        if (width == 2) return use(std::span(static_cast<const std::uint16_t*>(data), size));
+        if (width == 1) return use(std::span(static_cast<const std::uint8_t*>(data), size));
+        return use(std::span(static_cast<const std::uint32_t*>(data), size));
+    }
+};
+
+// The characters [start, end) of a text.
+struct Span {
+    std::uint32_t start, end;
 };
 
 // Model files hold these numbers. The kinds from kSpace on can span several characters.
@@ -54,9 +67,7 @@ class CharacterTable {
     // A few zeros follow the result, so a reader may look past its end.
     std::span<const Char> fold(Text text, Buffer<Char>& buffer) const {
         const auto chars = buffer.take(text.size + kPadding);
-        if (text.width == 1) fold(static_cast<const std::uint8_t*>(text.data), text.size, chars);
-        if (text.width == 2) fold(static_cast<const std::uint16_t*>(text.data), text.size, chars);
-        if (text.width == 4) fold(static_cast<const std::uint32_t*>(text.data), text.size, chars);
+        text.read([&](auto codes) { fold(codes.data(), codes.size(), chars); });
         std::fill_n(&chars[text.size], kPadding, Char{});
         return chars.first(text.size);
     }

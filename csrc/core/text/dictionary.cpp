@@ -1,133 +1,93 @@
 #include "core/text/dictionary.hpp"
 
-#include <array>
-#include <bit>
-#include <deque>
+#include <utility>
 
 #include "core/common/errors.hpp"
-#include "core/common/threads.hpp"
 
 namespace pk {
-namespace {
 
-// Small letters for common characters keep a node's children close, so nodes pack tightly.
-std::vector<std::uint32_t> rank_characters(const std::vector<std::u32string>& words) {
-    std::vector<std::uint32_t> table;  // counts, then letters
-    std::vector<char32_t> used;
-    for (const auto& word : words) {
-        for (const char32_t code : word) {
-            if (code >= table.size()) table.resize(code + 1);
-            if (table[code]++ == 0) used.push_back(code);
-        }
-    }
-    std::ranges::sort(used, std::greater{},
-                      [&](char32_t code) { return std::pair(table[code], code); });
-    for (std::uint32_t rank = 0; rank < used.size(); ++rank) table[used[rank]] = rank + 1;
-    return table;
+void WordList::finish() {
+    const std::size_t length = codes.size() - starts.back();
+    require(length > 0 && length <= Dictionary::kMaxWordLength,
+            "a dictionary word must have 1 to 1,000 characters");
+    require(codes.size() < kMaxTextLength, "the dictionary is too large");
+    starts.push_back(static_cast<std::uint32_t>(codes.size()));
 }
 
-// Finds a base at which all of a node's children have free slots, trying 64 bases at a time.
-class SlotAllocator {
-  public:
-    std::size_t allocate(std::span<const std::uint32_t> letters) {
-        // Where a node of this size last fitted is where the search for the next begins.
-        std::size_t& base = cursors_[std::bit_width(letters.size())];
-        for (;; base += 64) {
-            std::uint64_t fits = UINT64_MAX;
-            for (std::size_t i = 0; i < letters.size() && fits != 0; ++i) {
-                fits &= ~taken_from(base + letters[i]);
-            }
-            if (fits == 0) continue;
-            const std::size_t found = base + std::countr_zero(fits);
-            for (const std::uint32_t letter : letters) {
-                taken_[(found + letter) / 64] |= std::uint64_t{1} << ((found + letter) % 64);
-            }
-            return found;
-        }
-    }
-
-  private:
-    std::uint64_t taken_from(std::size_t slot) {
-        if (slot / 64 + 2 > taken_.size()) taken_.resize(slot / 32 + 2);
-        const std::size_t shift = slot % 64;
-        return taken_[slot / 64] >> shift | (taken_[slot / 64 + 1] << 1) << (63 - shift);
-    }
-
-    std::vector<std::uint64_t> taken_;
-    std::array<std::size_t, 33> cursors_{};
-};
-
-}  // namespace
-
-Tables Dictionary::build(std::vector<std::u32string> words) {
-    for (const auto& word : words) {
-        require(!word.empty() && word.size() <= kMaxWordLength,
-                "a dictionary word must have 1 to 1,000 characters");
-    }
-    std::ranges::sort(words);
-    words.erase(std::ranges::unique(words).begin(), words.end());
-    auto alphabet = rank_characters(words);
-
-    // A node stands for the words [first, last), which share their first `depth` characters.
-    struct Pending {
-        std::size_t node, depth, first, last;
-    };
-    std::deque<Pending> queue{{kRoot, 0, 0, words.size()}};
-    std::vector<Node> nodes(1);
-    SlotAllocator slots;
-    std::vector<std::uint32_t> letters;
-    std::vector<std::size_t> firsts;
-    for (; !queue.empty(); queue.pop_front()) {
-        auto [node, depth, first, last] = queue.front();
-        if (node % 1024 == 0) poll_interrupt();
-        if (first < last && words[first].size() == depth) {
-            nodes[node].link = 1;
-            ++first;
-        }
-        letters.clear();
-        firsts.clear();
-        for (std::size_t i = first; i < last; ++i) {
-            if (i > first && words[i][depth] == words[i - 1][depth]) continue;
-            letters.push_back(alphabet[words[i][depth]]);
-            firsts.push_back(i);
-        }
-        if (letters.empty()) continue;
-        firsts.push_back(last);
-
-        const std::size_t base = slots.allocate(letters);
-        require(base < INT32_MAX / 2, "the dictionary is too large");
-        nodes[node].link |= static_cast<std::uint32_t>(base << 1);
-        nodes.resize(std::max(nodes.size(), base + std::ranges::max(letters) + 1));
-        for (std::size_t i = 0; i < letters.size(); ++i) {
-            nodes[base + letters[i]].parent = static_cast<std::uint32_t>(node);
-            queue.push_back({base + letters[i], depth + 1, firsts[i], firsts[i + 1]});
-        }
-    }
-    return {{"alphabet", to_array(std::move(alphabet))}, {"nodes", to_array(std::move(nodes))}};
+void WordList::add(std::span<const Char> word) {
+    for (const Char c : word) codes.push_back(c.code());
+    finish();
 }
 
 Dictionary::Dictionary(const Tables& tables)
     : alphabet_(table<std::uint32_t>(tables, "alphabet")), nodes_(table<Node>(tables, "nodes")) {
+    require_intact(!alphabet_.empty(), "alphabet");
     require_intact(!nodes_.empty(), "nodes");
 }
 
-std::vector<std::u32string> Dictionary::words() const {
-    std::vector<char32_t> codes(alphabet_.size() + 1);
-    for (char32_t code = 0; code < alphabet_.size(); ++code) {
-        require_intact(alphabet_[code] < codes.size(), "alphabet");
-        codes[alphabet_[code]] = code;
-    }
-    std::vector<std::u32string> words;
-    for (std::size_t leaf = 0; leaf < nodes_.size(); ++leaf) {
-        if (!nodes_[leaf].ends_word()) continue;
-        std::u32string& word = words.emplace_back();
-        for (std::size_t node = leaf; node != kRoot; node = nodes_[node].parent) {
-            require_intact(nodes_[node].parent < nodes_.size(), "nodes");
-            const std::size_t letter = node - nodes_[nodes_[node].parent].base();
-            require_intact(letter < codes.size() && word.size() < kMaxWordLength, "nodes");
-            word.push_back(codes[letter]);
+std::optional<std::uint32_t> Dictionary::find(std::u32string_view word) const {
+    if (word.empty()) return {};
+    Node node = nodes_[0];
+    for (const char32_t code : word) node = child(node.base(), letter(code));
+    if (node.bits == 0) return {};
+    return node.value();
+}
+
+// All walks take their first step, then their second, and so on. So no step waits for the cache
+// miss of the one before it, and there is no branch to mispredict.
+void Dictionary::match(std::u32string_view codes, Matches& matches) const {
+    const Dictionary trie = *this;  // a copy, which the stores below cannot be taken to change
+    const auto size = static_cast<std::uint32_t>(codes.size());
+    matches.clear(size);
+    Matches::Shorts* shorts = matches.shorts.data();
+    std::uint32_t* letters = matches.letters_.take(size + 2).data();
+    Matches::Walk* walks = matches.walks_.take(size).data();
+    for (std::uint32_t i = 0; i < size; ++i) letters[i] = trie.letter(codes[i]);
+    letters[size] = letters[size + 1] = kNoLetter;
+
+    std::uint32_t count = 0;
+    const auto step = [&](Matches::Walk walk, std::uint32_t length) {
+        const Node node = trie.child(walk.base, letters[walk.start + length - 1]);
+        const std::uint32_t next = letters[walk.start + length];
+        __builtin_prefetch(&trie.slot(node.base(), next));
+        walks[count] = {walk.start, node.base()};
+        count += static_cast<std::uint32_t>(node.base() != 0) &
+                 static_cast<std::uint32_t>(next != kNoLetter);
+        return node.value();
+    };
+    const std::uint32_t root = nodes_[0].base();
+    for (std::uint32_t i = 0; i < size; ++i) shorts[i][0] = step({i, root}, 1);
+    std::uint32_t length = 2;
+    for (; length <= Matches::kShort; ++length) {
+        for (const auto walk : std::span(walks, std::exchange(count, 0))) {
+            shorts[walk.start][length - 1] = step(walk, length);
         }
-        std::ranges::reverse(word);
+    }
+    for (; count > 0 && length <= kMaxWordLength; ++length) {
+        for (const auto walk : std::span(walks, std::exchange(count, 0))) {
+            matches.set(walk.start, length, step(walk, length));
+        }
+    }
+}
+
+WordList Dictionary::words() const {
+    std::vector<char32_t> codes(Node::kLetters);
+    for (char32_t code = 0; code < alphabet_.size(); ++code) codes[letter(code) % kNoLetter] = code;
+    std::vector<std::uint32_t> owners(nodes_.size());  // of each base
+    for (std::uint32_t at = 0; at < nodes_.size(); ++at) {
+        require_intact(nodes_[at].base() < owners.size(), "nodes");
+        owners[nodes_[at].base()] = at;
+    }
+    WordList words;
+    for (std::uint32_t last = 1; last < nodes_.size(); ++last) {
+        if (nodes_[last].value() == 0) continue;
+        for (std::uint32_t at = last; at != 0; at = owners[at - nodes_[at].letter()]) {
+            const std::size_t length = words.codes.size() - words.starts.back();
+            require_intact(nodes_[at].letter() < at && length < kMaxWordLength, "nodes");
+            words.codes.push_back(codes[nodes_[at].letter()]);
+        }
+        std::reverse(words.codes.begin() + words.starts.back(), words.codes.end());
+        words.finish();
     }
     return words;
 }

@@ -1,51 +1,98 @@
-// A set of words as a double-array trie, read in place from its tables.
+// Words and their values as a double-array trie, read in place from its tables.
 #pragma once
 
-#include <string>
+#include <functional>
+#include <optional>
+#include <string_view>
 #include <vector>
 
+#include "core/common/simd.hpp"
 #include "core/text/characters.hpp"
+#include "core/text/matches.hpp"
 
 namespace pk {
+
+// Words, end to end.
+class WordList {
+  public:
+    std::vector<char32_t> codes;
+    std::vector<std::uint32_t> starts{0};
+
+    // Ends the word whose codes were just added.
+    void finish();
+    void add(std::span<const Char> word);
+
+    std::size_t size() const { return starts.size() - 1; }
+    std::u32string_view operator[](std::size_t i) const {
+        return {codes.data() + starts[i], starts[i + 1] - starts[i]};
+    }
+};
 
 class Dictionary {
   public:
     static constexpr std::size_t kMaxWordLength = 1000;
+    static constexpr std::uint32_t kMaxValue = (1 << 20) - 1;
+    static constexpr char32_t kNoCode = Char::kCodeMask;  // in no word
 
-    // The words are already folded.
-    static Tables build(std::vector<std::u32string> words);
+    // A word's value, from 1 to kMaxValue, given its places in the list, in order.
+    using ValueOf = std::function<std::uint32_t(std::span<const std::uint32_t> places)>;
+
+    static Tables build(const WordList& words, const ValueOf& value_of);
 
     explicit Dictionary(const Tables& tables);
 
-    // Calls found(length) for each word that begins `chars`, shortest first.
+    // A word's value, or 0 for what only begins one.
+    std::optional<std::uint32_t> find(std::u32string_view word) const;
+
+    // Calls found(length, value) for each word that begins `chars`, shortest first.
     template <class Found>
     void match_prefixes(std::span<const Char> chars, Found found) const {
-        std::uint32_t node = kRoot;
-        for (std::size_t i = 0; i < chars.size(); ++i) {
-            const char32_t code = chars[i].code();
-            const std::uint32_t letter = code < alphabet_.size() ? alphabet_[code] : 0;
-            const std::size_t child = std::size_t{nodes_[node].base()} + letter;
-            if (letter == 0 || child >= nodes_.size() || nodes_[child].parent != node) return;
-            node = static_cast<std::uint32_t>(child);
-            if (nodes_[node].ends_word()) found(i + 1);
+        Node node = nodes_[0];
+        for (std::size_t i = 0; i < chars.size() && node.base() != 0; ++i) {
+            node = child(node.base(), letter(chars[i].code()));
+            if (node.value() != 0) found(i + 1, node.value());
         }
     }
 
-    std::vector<std::u32string> words() const;
+    // Finds every word at every place. The caller settles the matches.
+    void match(std::u32string_view codes, Matches& matches) const;
 
-    // A node's child by letter c is at base + c, if that node names it as its parent.
+    WordList words() const;
+
+    // A node's child by a letter is at base + letter, if the node there has that letter. No two
+    // nodes have one base, but for 0, which leaves have. The root is first.
     struct Node {
-        std::uint32_t parent = UINT32_MAX;
-        std::uint32_t link = 0;  // base << 1 | whether a word ends here
+        static constexpr std::uint32_t kLetters = 1 << 18, kBases = 1 << 26;
+        std::uint64_t bits = 0;
 
-        std::uint32_t base() const { return link >> 1; }
-        bool ends_word() const { return (link & 1) != 0; }
+        static Node of(std::uint64_t base, std::uint64_t value, std::uint64_t letter) {
+            return {base << 38 | value << 18 | letter};
+        }
+        std::uint32_t letter() const { return bits % kLetters; }
+        std::uint32_t value() const { return bits >> 18 & kMaxValue; }
+        std::uint32_t base() const { return bits >> 38; }
     };
 
   private:
-    static constexpr std::uint32_t kRoot = 0;
+    static constexpr std::uint32_t kNoLetter = Node::kLetters;
 
-    std::span<const std::uint32_t> alphabet_;  // code point → letter, commonest first; 0 if unused
+    std::uint32_t letter(char32_t code) const {
+        const std::uint32_t found = alphabet_[std::min<std::size_t>(code, alphabet_.size() - 1)];
+        return smaller(found - 1, kNoLetter - 1) + 1;
+    }
+
+    const Node& slot(std::uint32_t base, std::uint32_t letter) const {
+        return nodes_[std::min<std::size_t>(base + letter, nodes_.size() - 1)];
+    }
+
+    // An empty node, if there is no such child.
+    Node child(std::uint32_t base, std::uint32_t letter) const {
+        const Node node = slot(base, letter);
+        return {node.bits & -std::uint64_t{node.letter() == letter}};
+    }
+
+    // Code point → letter, from 1 for the commonest; 0 if unused, as the last is.
+    std::span<const std::uint32_t> alphabet_;
     std::span<const Node> nodes_;
 };
 

@@ -107,7 +107,7 @@ Units UnitSplitter::split(std::span<const Char> chars) {
         ends[count] = static_cast<std::uint32_t>(at - first);
     }
     std::fill_n(symbols + count, Units::kMargin, kGap);
-    return {{symbols, count}, {ends, count}};
+    return {chars, {symbols, count}, {ends, count}};
 }
 
 }  // namespace pk

@@ -24,6 +24,7 @@ enum SymbolClass : std::uint8_t {
 };
 
 struct Units {
+    std::span<const Char> chars;
     std::span<const Symbol> symbols;      // kMargin gaps stand on each side
     std::span<const std::uint32_t> ends;  // in characters
 

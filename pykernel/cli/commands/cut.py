@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    segmenter = load_segmenter(args.model)
+    segmenter = load_segmenter(args)
 
     def answer(batch: Batch) -> Rows:
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from pykernel.cli import options
-from pykernel.cli.output import check_destination, open_output, write_text
+from pykernel.cli.output import open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.segmenters import add_segmenter, load_segmenter, read_texts
 from pykernel.cli.writers import table_format
@@ -27,9 +27,8 @@ def run(args: Namespace) -> None:
     from pykernel.segment import discover_words
 
     source = options.source(args)
-    check_destination(args.output, source, args.model)
     heading, render = table_format(args.output, ("word", "count", "probability")) or ("", _lines)
-    segmenter = load_segmenter(args.model)
+    segmenter = load_segmenter(args)
     with closing(Progress()) as progress:
         texts = read_texts(source, progress)
         words = discover_words(texts, segmenter, min_count=args.min_count, n_jobs=args.jobs)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from pykernel.cli import options
-from pykernel.cli.output import check_destination, open_output, write_text
+from pykernel.cli.output import open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.segmenters import add_segmenter, load_segmenter, read_sentences
 
@@ -22,8 +22,7 @@ def run(args: Namespace) -> None:
     from pykernel.segment import score_segmenter
 
     source = options.source(args)
-    check_destination(args.output, source, args.model)
-    segmenter = load_segmenter(args.model)
+    segmenter = load_segmenter(args)
     with closing(Progress()) as progress:
         scores = score_segmenter(segmenter.cut, read_sentences(source, progress), segmenter.knows)
 

@@ -1,0 +1,90 @@
+"""jieba's interface, and its output token for token. It reads the installed jieba's data files."""
+
+from __future__ import annotations
+
+import os
+
+from pykernel import _core
+from pykernel.compat._upstream import upstream
+from pykernel.compat.jieba import _rules, finalseg
+from pykernel.compat.jieba._module import stand_in
+from pykernel.compat.jieba._tokenizer import Tokenizer, dt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+__version__ = "0.42.1"  # whose behaviour this follows
+DEFAULT_DICT = None
+DEFAULT_DICT_NAME = "dict.txt"
+
+add_word = dt.add_word
+calc = dt.calc
+cut = dt.cut
+cut_for_search = dt.cut_for_search
+del_word = dt.del_word
+get_DAG = dt.get_DAG
+get_dict_file = dt.get_dict_file
+initialize = dt.initialize
+lcut = dt.lcut
+lcut_for_search = dt.lcut_for_search
+load_userdict = dt.load_userdict
+set_dictionary = dt.set_dictionary
+strdecode = _core.jieba_text
+suggest_freq = dt.suggest_freq
+tokenize = dt.tokenize
+user_word_tag_tab = dt.user_word_tag_tab
+
+__all__ = [
+    "Tokenizer", "add_word", "calc", "cut", "cut_for_search", "del_word", "disable_parallel", "dt",
+    "enable_paddle", "enable_parallel", "finalseg", "get_DAG", "get_FREQ", "get_dict_file",
+    "initialize", "lcut", "lcut_for_search", "load_userdict", "setLogLevel", "set_dictionary",
+    "strdecode", "suggest_freq", "tokenize", "user_word_tag_tab",
+]  # fmt: skip
+
+
+def get_FREQ(k: str, d: Any = None) -> Any:
+    """A word's frequency; 0 for what only begins a word; else `d`."""
+    return dt.FREQ.get(k, d)
+
+
+def setLogLevel(log_level: int | str) -> None:
+    """Set the level of the logger "jieba". The drop-in itself logs nothing."""
+    import logging
+
+    logging.getLogger("jieba").setLevel(log_level)
+
+
+def enable_parallel(processnum: int | None = None) -> None:
+    """Cut long texts with this many threads; by default one a core."""
+    global cut
+    dt.check_initialized()
+    dt._jobs, cut = _core.thread_count(processnum or os.cpu_count()), _cut_by_line
+
+
+def disable_parallel() -> None:
+    global cut
+    dt._jobs, cut = 1, dt.cut
+
+
+def enable_paddle() -> None:
+    """From now on, `use_paddle=True` goes to jieba itself."""
+    original = upstream("jieba", "Paddle")
+    original.enable_paddle()
+    Tokenizer._has_paddle = original.check_paddle_install["is_paddle_installed"]
+
+
+def _cut_by_line(
+    sentence: str | bytes, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+) -> Iterator[str]:
+    """jieba's parallel mode cuts each line alone, which only the full mode's empty tokens show."""
+    for part in strdecode(sentence).splitlines(True) if cut_all else [sentence]:
+        yield from dt.lcut(part, cut_all, HMM, use_paddle)
+
+
+stand_in(
+    __name__,
+    own=("posseg", "analyse"),
+    patterns={"re_han_default": _rules.set_word_blocks, "re_userdict": _rules.set_user_line},
+)

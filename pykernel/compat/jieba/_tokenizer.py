@@ -1,0 +1,202 @@
+"""jieba's Tokenizer, over the compiled dictionary."""
+
+from __future__ import annotations
+
+import os
+from _thread import RLock
+
+from pykernel import _core
+from pykernel.compat._upstream import upstream
+from pykernel.compat.jieba import _data, _rules
+from pykernel.compat.jieba._frequencies import Frequencies
+from pykernel.compat.jieba._rules import FULL, PRECISE, SEARCH, for_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+    from typing import Any, BinaryIO
+
+    Path = str | os.PathLike[str]
+
+
+class Tokenizer:
+    """A dictionary, and the ways to cut by it. Threads may share one, also while it is edited."""
+
+    _has_paddle = False
+
+    def __init__(self, dictionary: Path | None = None) -> None:
+        self.dictionary = None if dictionary is None else os.path.abspath(dictionary)
+        self.user_word_tag_tab: dict[str, str] = {}
+        self.initialized = False
+        self.lock = RLock()
+        self.tmp_dir = self.cache_file = None  # there is no cache for these to place
+        self._jobs = 1
+        self._forbidden: set[str] = set()
+        self._adopt(_core.JiebaWords({}))
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+    def lcut(
+        self,
+        sentence: str | bytes,
+        cut_all: bool = False,
+        HMM: bool = True,
+        use_paddle: bool = False,
+    ) -> list[str]:
+        """The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones."""
+        if use_paddle and self._has_paddle:
+            return list(upstream("jieba", "Paddle").cut(sentence, use_paddle=True))
+        words = self._words if self.initialized else self._loaded()
+        return words.cut(sentence, for_words(), FULL if cut_all else PRECISE, HMM, self._jobs)
+
+    def cut(
+        self,
+        sentence: str | bytes,
+        cut_all: bool = False,
+        HMM: bool = True,
+        use_paddle: bool = False,
+    ) -> Iterator[str]:
+        yield from Tokenizer.lcut(self, sentence, cut_all, HMM, use_paddle)
+
+    def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
+        """The likeliest words, each after the words of two and three characters inside it."""
+        words = self._words if self.initialized else self._loaded()
+        return words.cut(sentence, for_words(), SEARCH, HMM, self._jobs)
+
+    def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
+        yield from Tokenizer.lcut_for_search(self, sentence, HMM)
+
+    def tokenize(
+        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
+    ) -> Iterator[tuple[str, int, int]]:
+        """(word, start, end) for each word. Any other `mode` is the search mode."""
+        if not isinstance(unicode_sentence, str):
+            raise ValueError("jieba: the input parameter should be unicode.")
+        number = PRECISE if mode == "default" else SEARCH
+        yield from self._loaded().locate(unicode_sentence, for_words(), number, HMM)
+
+    def add_word(self, word: str | bytes, freq: Any = None, tag: str | None = None) -> None:
+        """By default the frequency is just enough for the word to be cut out."""
+        word = _core.jieba_text(word)
+        with self.lock:
+            words = self._loaded()
+            frequency = self.suggest_freq(word) if freq is None else int(freq)
+            self._frequencies[word] = frequency
+            words.total += frequency
+            if tag:
+                self.user_word_tag_tab[word] = tag
+            if frequency == 0:
+                self._forbid(word)
+
+    def del_word(self, word: str | bytes) -> None:
+        self.add_word(word, 0)
+
+    def suggest_freq(self, segment: str | Iterable[str | bytes], tune: bool = False) -> int:
+        """The frequency at which a str comes out whole, or a sequence of words comes apart."""
+        words, joins = self._loaded(), isinstance(segment, str)
+        if isinstance(segment, str):
+            parts = words.cut(segment, for_words(), PRECISE, False)
+        else:
+            parts = [*map(_core.jieba_text, segment)]
+        word, total, share = "".join(parts), float(words.total), 1.0
+        for part in parts:
+            share *= words.get(part, 1) / total
+        even = int(share * total)
+        frequency: int = (
+            max(even + 1, words.get(word, 1)) if joins else min(even, words.get(word, 0))
+        )
+        if tune:
+            self.add_word(word, frequency)
+        return frequency
+
+    def load_userdict(self, f: Path | Iterable[str | bytes]) -> None:
+        """Add the words of a UTF-8 file, whose lines are `word [frequency] [part of speech]`."""
+        self.check_initialized()
+        if isinstance(f, str | os.PathLike):
+            with open(f, "rb") as file:
+                return self.load_userdict(file)
+        try:
+            lines = [
+                line.strip() if isinstance(line, str) else line.strip().decode().lstrip("\ufeff")
+                for line in f
+            ]
+        except UnicodeDecodeError:
+            raise ValueError(f"dictionary file {getattr(f, 'name', f)} must be utf-8") from None
+        for line in filter(None, lines):
+            if (fields := _rules.user_line.match(line)) is None:
+                raise ValueError(f"the user dictionary's line {line!r} cannot be read")
+            word, frequency, tag = fields.groups()
+            self.add_word(word, frequency, tag and tag.strip())
+
+    def set_dictionary(self, dictionary_path: Path) -> None:
+        """Use another main dictionary from the next cut on, which drops the added words."""
+        with self.lock:
+            self.dictionary, self.initialized = _data.existing(dictionary_path), False
+
+    def initialize(self, dictionary: Path | None = None) -> None:
+        with self.lock:
+            if dictionary and (path := os.path.abspath(dictionary)) != self.dictionary:
+                self.dictionary, self.initialized = path, False
+            if not self.initialized:
+                self._adopt(_data.dictionary(self._path()))
+                for_words()
+                self.initialized = True
+
+    def check_initialized(self) -> None:
+        if not self.initialized:
+            self.initialize()
+
+    def get_dict_file(self) -> BinaryIO:
+        return open(self._path(), "rb")
+
+    @property
+    def FREQ(self) -> Frequencies:
+        return self._frequencies
+
+    @FREQ.setter
+    def FREQ(self, frequencies: Mapping[str, int]) -> None:
+        words = _core.JiebaWords({word: count for word, count in frequencies.items() if word})
+        words.total = self.total
+        self._adopt(words)
+
+    @property
+    def total(self) -> int:
+        return self._words.total
+
+    @total.setter
+    def total(self, total: int) -> None:
+        self._words.total = total
+
+    # jieba's own steps, which run on FREQ and total as they do on its dicts.
+
+    def get_DAG(self, sentence: str) -> Any:
+        return upstream("jieba", "get_DAG").Tokenizer.get_DAG(self, sentence)
+
+    def calc(self, sentence: str, DAG: Any, route: Any) -> None:
+        upstream("jieba", "calc").Tokenizer.calc(self, sentence, DAG, route)
+
+    @staticmethod
+    def gen_pfdict(f: BinaryIO) -> Any:
+        return upstream("jieba", "gen_pfdict").Tokenizer.gen_pfdict(f)
+
+    def _path(self) -> str:
+        return self.dictionary or _data.path_of("dict.txt")
+
+    def _loaded(self) -> _core.JiebaWords:
+        if not self.initialized:
+            self.initialize()
+        return self._words
+
+    def _adopt(self, words: _core.JiebaWords) -> None:
+        for word in self._forbidden:
+            words.forbid(word)
+        self._words, self._frequencies = words, Frequencies(words)
+
+    def _forbid(self, word: str) -> None:
+        """Keep the HMM from finding a word, whatever the dictionary."""
+        self._forbidden.add(word)
+        self._words.forbid(word)
+
+
+dt = Tokenizer()

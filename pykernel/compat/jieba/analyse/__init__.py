@@ -1,0 +1,30 @@
+"""Keywords, by TF-IDF or by TextRank."""
+
+from typing import Any
+
+from pykernel.compat._upstream import passing_through
+from pykernel.compat.jieba.analyse.textrank import TextRank as TextRank
+from pykernel.compat.jieba.analyse.tfidf import TFIDF as TFIDF
+
+default_tfidf = TFIDF()
+default_textrank = TextRank()
+
+# As in jieba, two of these hide the submodules of the same names.
+extract_tags = default_tfidf.extract_tags
+set_idf_path = default_tfidf.set_idf_path
+tfidf: Any = extract_tags
+textrank: Any = default_textrank.textrank
+
+
+def set_stop_words(stop_words_path: str) -> None:
+    """Add the lines of a UTF-8 file to the stop words."""
+    default_tfidf.set_stop_words(stop_words_path)
+    default_textrank.set_stop_words(stop_words_path)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ChineseAnalyzer":
+        from pykernel.compat.jieba.analyse.analyzer import ChineseAnalyzer
+
+        return ChineseAnalyzer
+    return passing_through("jieba.analyse")(name)

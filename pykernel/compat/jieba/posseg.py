@@ -1,0 +1,80 @@
+"""Words with their parts of speech."""
+
+import functools
+import sys
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from pykernel._core import pair as pair
+from pykernel.compat._upstream import upstream
+from pykernel.compat.jieba import _rules, _tokenizer
+from pykernel.compat.jieba._data import path_of
+from pykernel.compat.jieba._module import stand_in
+from pykernel.compat.jieba._tokenizer import Tokenizer
+
+
+class POSTokenizer:
+    """As in jieba, the tags are those of the tokenizer's file now, and of the words added later."""
+
+    def __init__(self, tokenizer: Tokenizer | None = None) -> None:
+        self.tokenizer = tokenizer or Tokenizer()
+        if self.tokenizer.dictionary is not None:
+            self.load_word_tag(self.tokenizer.get_dict_file())
+
+    def __repr__(self) -> str:
+        return f"<POSTokenizer tokenizer={self.tokenizer!r}>"
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("cut_for_search", "lcut_for_search", "tokenize"):
+            raise NotImplementedError(f"{name} gives no parts of speech")
+        return getattr(object.__getattribute__(self, "tokenizer"), name)
+
+    @functools.cached_property
+    def word_tag_tab(self) -> dict[str, str]:
+        return _read_tags(open(path_of("dict.txt"), "rb"))
+
+    def load_word_tag(self, f: BinaryIO) -> None:
+        self.word_tag_tab = _read_tags(f)
+
+    def initialize(self, dictionary: str | None = None) -> None:
+        self.tokenizer.initialize(dictionary)
+        self.load_word_tag(self.tokenizer.get_dict_file())
+
+    def makesure_userdict_loaded(self) -> None:
+        with self.tokenizer.lock:
+            self.word_tag_tab.update(self.tokenizer.user_word_tag_tab)
+            self.tokenizer.user_word_tag_tab = {}
+
+    def lcut(self, sentence: str | bytes, HMM: bool = True) -> list[pair]:
+        tokenizer = self.tokenizer
+        if tokenizer.user_word_tag_tab:
+            self.makesure_userdict_loaded()
+        rules, listed = _rules.for_tags(), self.word_tag_tab
+        return tokenizer._loaded().tag(sentence, rules, listed, HMM, tokenizer._jobs)
+
+    def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
+        yield from POSTokenizer.lcut(self, sentence, HMM)
+
+
+def _read_tags(file: BinaryIO) -> dict[str, str]:
+    with file:
+        lines = file.read().decode().split("\n")
+    entries = (line.strip(" \t\r").split(" ") for line in lines)
+    return {fields[0]: sys.intern(fields[2]) for fields in entries if len(fields) > 2}
+
+
+dt = POSTokenizer(_tokenizer.dt)
+initialize = dt.initialize
+
+
+def lcut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
+    if use_paddle and Tokenizer._has_paddle:
+        return [pair(*each) for each in upstream("jieba.posseg", "Paddle").cut(sentence, HMM, True)]
+    return dt.lcut(sentence, HMM or use_paddle)
+
+
+def cut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
+    yield from lcut(sentence, HMM, use_paddle and Tokenizer._has_paddle)
+
+
+stand_in(__name__, patterns={"re_han_internal": _rules.set_tag_blocks})

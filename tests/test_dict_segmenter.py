@@ -1,0 +1,106 @@
+"""Segmentation by dictionary, against the textbook, and dictionary files."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.baselines.segment import PlainDictionary
+from pykernel.segment import DictSegmenter, read_dictionary
+
+LETTERS = "天地人𠮷"
+DICTIONARIES = st.dictionaries(
+    st.text(LETTERS, min_size=1, max_size=7), st.integers(1, 50), min_size=1
+)
+
+
+def texts_for(words):
+    return st.lists(st.sampled_from([*words, *LETTERS, "和"]), max_size=12).map("".join)
+
+
+@pytest.mark.parametrize("method", ["forward", "backward", "bidirectional"])
+@given(words=DICTIONARIES, data=st.data())
+def test_maximum_matching(method, words, data):
+    text = data.draw(texts_for(words))
+    assert DictSegmenter(words, method).cut(text) == getattr(PlainDictionary(words), method)(text)
+
+
+@given(DICTIONARIES, st.data())
+def test_no_route_is_likelier(words, data):
+    text, plain = data.draw(texts_for(words)), PlainDictionary(words)
+    found = DictSegmenter(words).cut(text)
+    assert all(word in words or len(word) == 1 for word in found)
+    assert plain.score(found) == pytest.approx(plain.score(plain.unigram(text)), abs=0.005)
+
+
+def test_each_clause_chooses_its_direction():
+    segmenter = DictSegmenter(["天地人", "人和", "日月", "月山水"], "bidirectional")
+    assert segmenter.cut("天地人和，日月山水") == ["天地人", "和", "，", "日", "月山水"]
+
+
+@pytest.mark.parametrize("method", ["unigram", "forward", "backward"])
+def test_words_match_whole_units_in_any_script(method):
+    segmenter = DictSegmenter(["Edu Trust认证", "C++", "雲計算", "ai", "冯·诺伊曼"], method)
+    assert segmenter.cut("edu trust认证c++云计算mail冯·诺伊曼") == [
+        *("edu trust认证", "c++", "云计算", "mail", "冯·诺伊曼")
+    ]
+    assert segmenter.knows("云计算") and not segmenter.knows("云计")
+
+
+def test_the_frequencies_of_variants_add_up():
+    words = {"发展": 3, "展会": 5, "发": 1, "会": 1, "无": 0}
+    assert DictSegmenter(words).cut("发展会") == ["发", "展会"]
+    assert DictSegmenter(words | {"發展": 3}).cut("发展会") == ["发展", "会"]
+
+
+def test_the_hmm_finds_unknown_words():
+    words = {"张三": 5, "李四": 5, "王五": 5, "的": 20, "朋友": 9}
+    assert DictSegmenter(words).cut("张四的朋友") == ["张", "四", "的", "朋友"]
+    assert DictSegmenter(words, hmm=True).cut("张四的朋友") == ["张四", "的", "朋友"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([],), "no words"),
+        (({"词": -1},), "frequency of '词'"),
+        (({"词": "多"},), "frequency of '词'"),
+        (([3],), "must be a str"),
+        ((["长" * 1001],), "1,000 characters"),
+        ((["词"], "sideways"), "method"),
+    ],
+)
+def test_bad_dictionaries(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        DictSegmenter(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"),
+    [
+        ("a.txt", "\ufeff云计算\r\n蓝翔 nz\r\n区块链 10 nz\r\nEdu Trust认证 4\r\n"),
+        ("a.txt", "\n 云计算  \n\n蓝翔　NZ\n区块链  10.0  NZ\rEdu Trust认证 4"),
+        ("a.txt", "云计算\t\t\n蓝翔\t\tnz\n区块链\t10\tnz\nEdu Trust认证\t4\n"),
+        (
+            "a.csv",
+            '我的词典,,\n\nWord,Freq,Tag\n"云计算",,\n蓝翔,,nz\n区块链,10,nz\nEdu Trust认证,4,\n',
+        ),
+        ("a.csv", "云计算;;\n;;\n蓝翔;nz\n区块链;nz;10\nEdu Trust认证; 4\n"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, name, contents):
+    (tmp_path / name).write_bytes(contents.encode())
+    expected = {"云计算": 10, "蓝翔": 10, "区块链": 10, "Edu Trust认证": 4}
+    assert read_dictionary(tmp_path / name) == expected
+    assert DictSegmenter(tmp_path / name).cut("蓝翔云计算") == ["蓝翔", "云计算"]
+
+
+def test_a_latin_phrase_is_not_a_word_and_its_tag(tmp_path):
+    (tmp_path / "a.txt").write_text("machine learning\n维生素 C\nC++ nz\n", encoding="utf-8")
+    assert list(read_dictionary(tmp_path / "a.txt")) == ["machine learning", "维生素 C", "C++"]
+
+
+def test_another_encoding(tmp_path):
+    (tmp_path / "gb.txt").write_bytes("云计算\n".encode("gb18030"))
+    with pytest.raises(ValueError, match=r"gb\.txt: not utf-8"):
+        DictSegmenter(tmp_path / "gb.txt")
+    assert DictSegmenter(tmp_path / "gb.txt", encoding="gb18030").knows("云计算")
