@@ -6,11 +6,8 @@ a checksum of every byte after that checksum. See docs/architecture.md.
 
 from __future__ import annotations
 
-import json
 import mmap
 import os
-
-import xxhash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +34,10 @@ class ModelError(ValueError):
 
 def encode(state: State) -> list[bytes | memoryview]:
     """The file's contents, in pieces."""
+    import json
+
+    import xxhash
+
     arrays: dict[str, memoryview] = {}
     values = _extract_arrays(state, "", arrays)
     header: State = {
@@ -70,6 +71,10 @@ def encode(state: State) -> list[bytes | memoryview]:
 
 def decode(contents: bytes | mmap.mmap) -> State:
     """The state, whose arrays are flat views into `contents`."""
+    import json  # slow to import, and the jieba drop-in opens no model
+
+    import xxhash
+
     view = memoryview(contents)
     if view[8 : _CHECKSUM.start] != _OPENING:
         raise ModelError("not a pykernel model")

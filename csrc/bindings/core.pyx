@@ -8,8 +8,6 @@ from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.operator cimport dereference as deref
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport strtoul
-from libc.string cimport strchr
 from libcpp cimport bool as cbool
 from libcpp.map cimport map as cmap
 from libcpp.memory cimport shared_ptr, unique_ptr
@@ -19,6 +17,7 @@ from libcpp.utility cimport move
 from libcpp.vector cimport vector
 
 import os
+from types import GeneratorType
 
 
 cdef extern from "bindings/host.hpp" namespace "pk":
@@ -64,6 +63,7 @@ include "tables.pxi"
 include "text.pxi"
 include "sequence.pxi"
 include "segment.pxi"
+include "jieba_types.pxi"
 include "jieba.pxi"
 include "keywords.pxi"
 include "features.pxi"

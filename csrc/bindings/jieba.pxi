@@ -10,8 +10,14 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk" nogil:
 
 
 cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
+    cdef cppclass Entries:
+        pass
+
+    Entries read_entries(const Tables&) except +translate
+    Tables read_emissions(const Tables&, double) except +translate
+
     cdef cppclass CVocabulary "pk::jieba::Vocabulary":
-        CVocabulary(Text) except +translate
+        CVocabulary(const Entries&) except +translate
         CVocabulary(const vector[Text]&, const vector[double]&) except +translate
         CVocabulary(const CVocabulary&) except +translate
         optional[double] frequency(Text) except +translate
@@ -25,7 +31,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         CRules(const Tables&) except +translate
 
     cdef enum class Mode(uint8_t):
-        kTagged
+        kPrecise, kSearch, kFull, kTagged, kGuess
 
     const uint8_t kListed
 
@@ -58,36 +64,15 @@ cdef extern from "bindings/token_list.hpp" namespace "pk":
 cdef extern from "Python.h":
     object PyUnicode_FromKindAndData(int, const void*, Py_ssize_t)
     void PyObject_GC_UnTrack(PyObject*)
-    double PyOS_string_to_double(const char*, char**, void*) except? -1
 
 
 cdef enum Shape:
     WORDS, LOCATED, PAIRS
 
 
-def read_jieba_emissions(bytes pickled, uint32_t first, size_t count, double unseen):
-    """[character - first][state], from jieba's {state: {character: score}}.
-
-    Unpickling that would take a third of the start-up. It is text, with an entry a line.
-    """
-    cdef bytearray table = bytearray(count * 4 * sizeof(double))
-    cdef double* scores = <double*><char*>table
-    cdef char* at = pickled
-    cdef char* end
-    cdef size_t row = count, state = 0, i
-    for i in range(4 * count):
-        scores[i] = unseen
-    while at := strchr(at, b"\n"):
-        at += 1
-        at += at[0] == b"s"
-        at += at[0] == b"s"
-        if at[0] == b"V" and at[1] == b"\\" and at[2] == b"u":
-            row = strtoul(at + 3, NULL, 16) - first
-        elif at[0] == b"V":
-            state = b"BEMS".index(at[1])
-        elif at[0] == b"F" and row < count:
-            scores[4 * row + state] = PyOS_string_to_double(at + 1, &end, NULL)
-    return table
+def read_jieba_emissions(pickled, double unseen):
+    cdef Borrowed given = Borrowed({"file": pickled})
+    return from_tables(read_emissions(given.tables, unseen))
 
 
 @cython.final
@@ -99,42 +84,6 @@ cdef class JiebaRules:
     def __cinit__(self, dict tables, tuple tags not None=()):
         self.tables, self.tags = Borrowed(tables), tags
         self.core.reset(new CRules(self.tables.tables))
-
-
-@cython.no_gc
-cdef class pair:
-    """A word and its part of speech."""
-    cdef public object word, flag
-
-    def __init__(self, word, flag):
-        self.word, self.flag = word, flag
-
-    def __iter__(self):
-        return iter((self.word, self.flag))
-
-    def __eq__(self, other):
-        return isinstance(other, pair) and self.word == other.word and self.flag == other.flag
-
-    def __lt__(self, other):
-        return self.word < other.word
-
-    def __hash__(self):
-        return hash(self.word)
-
-    def __str__(self):
-        return f"{self.word}/{self.flag}"
-
-    def __unicode__(self):
-        return str(self)
-
-    def __repr__(self):
-        return f"pair({self.word!r}, {self.flag!r})"
-
-    def __reduce__(self):
-        return type(self), (self.word, self.flag)
-
-    def encode(self, encoding):
-        return str(self).encode(encoding)
 
 
 class NotText(TypeError, AttributeError):
@@ -182,18 +131,20 @@ cdef list token_objects(text, const Tokens* tokens, Shape shape, tuple tags, lis
 
 @cython.final
 cdef class JiebaWords:
-    """From a dictionary file's text, a dict of frequencies, or another JiebaWords."""
+    """From a dictionary file's bytes, a dict of frequencies, or another JiebaWords."""
     cdef shared_ptr[CVocabulary] core
 
     def __cinit__(self, source):
         cdef tuple words
+        cdef Borrowed file
         if isinstance(source, JiebaWords):
             self.core = (<JiebaWords>source).core
         elif isinstance(source, dict):
             words, frequencies = tuple(source), list(source.values())
             self.core.reset(new CVocabulary(read_texts(words), <vector[double]>frequencies))
         else:
-            self.core.reset(new CVocabulary(read_text(source)))
+            file = Borrowed({"file": source})
+            self.core.reset(new CVocabulary(read_entries(file.tables)))
 
     cdef CVocabulary* editable(self) except NULL:
         # Another tokenizer, or a cut in another thread, may be reading it.
@@ -231,18 +182,9 @@ cdef class JiebaWords:
             for i in range(words.starts.size() - 1)
         ]
 
-    def cut(self, text, JiebaRules rules not None, int mode, bint hmm, int jobs=1, /):
-        return self.run(jieba_text(text), rules, <Mode>mode, hmm, jobs, WORDS, None)
-
-    def locate(self, text, JiebaRules rules not None, int mode, bint hmm, /):
-        """(word, start, end) for each word."""
-        return self.run(text, rules, <Mode>mode, hmm, 1, LOCATED, None)
-
-    def tag(self, text, JiebaRules rules not None, listed, bint hmm, int jobs=1, /):
-        """A pair for each word. `listed` maps the dictionary's words to their parts of speech."""
-        return self.run(jieba_text(text), rules, Mode.kTagged, hmm, jobs, PAIRS, listed)
-
-    cdef list run(self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, listed):
+    cdef list run(
+        self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, listed
+    ):
         cdef shared_ptr[CVocabulary] held = self.core
         cdef Text chars = read_text(text)
         cdef Scratch[Tokens] memory
@@ -270,3 +212,58 @@ cdef class JiebaWords:
                     result = piece
         finally:
             cutter.reset()  # its threads read `held`
+
+
+cdef class JiebaCutter:
+    """The cutting half of a Tokenizer, here because a Python call costs as much as a short line."""
+    cdef public JiebaWords _words
+    cdef public object _rules  # gives the JiebaRules
+    cdef public bint initialized
+    cdef public int _jobs
+
+    cdef list run(self, text, Mode mode, bint hmm, Shape shape=WORDS, rules=None, listed=None):
+        if not self.initialized:
+            self.initialize()
+        cdef JiebaWords words = <JiebaWords?>self._words
+        cdef JiebaRules chosen = <JiebaRules?>(self._rules() if rules is None else rules)
+        return words.run(jieba_text(text), chosen, mode, hmm, self._jobs, shape, listed)
+
+    def lcut(self, sentence, bint cut_all=False, bint HMM=True, bint use_paddle=False):
+        """The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones."""
+        if use_paddle and self._paddle is not None:
+            return list(self._paddle.cut(sentence, use_paddle=True))
+        return self.run(sentence, Mode.kFull if cut_all else Mode.kPrecise, HMM)
+
+    def cut(self, sentence, cut_all=False, HMM=True, use_paddle=False):
+        """`lcut`, as a generator."""
+        return lazy_tokens(LCUT, (self, sentence, cut_all, HMM, use_paddle))
+
+    def lcut_for_search(self, sentence, bint HMM=True):
+        """The likeliest words, each after the words of two and three characters inside it."""
+        return self.run(sentence, Mode.kSearch, HMM)
+
+    def cut_for_search(self, sentence, HMM=True):
+        """`lcut_for_search`, as a generator."""
+        return lazy_tokens(LCUT_FOR_SEARCH, (self, sentence, HMM))
+
+    def tokenize(self, unicode_sentence, mode="default", HMM=True):
+        """Generates (word, start, end) for each word. Any other `mode` is the search mode."""
+        return lazy_tokens(LOCATE, (self, unicode_sentence, mode != "default", HMM))
+
+    def _locate(self, text, bint search, bint hmm, /):
+        if not PyUnicode_Check(text):
+            raise ValueError("jieba: the input parameter should be unicode.")
+        return self.run(text, Mode.kSearch if search else Mode.kPrecise, hmm, LOCATED)
+
+    def _guess(self, text, /):
+        return self.run(text, Mode.kGuess, True)
+
+    def _tag(self, text, bint hmm, rules not None, listed, /):
+        """A pair for each word. `listed` maps the dictionary's words to their parts of speech."""
+        return self.run(text, Mode.kTagged, hmm, PAIRS, rules, listed)
+
+
+cdef object LCUT, LCUT_FOR_SEARCH, LOCATE
+LCUT, LCUT_FOR_SEARCH, LOCATE = [
+    vars(JiebaCutter)[name] for name in ("lcut", "lcut_for_search", "_locate")
+]

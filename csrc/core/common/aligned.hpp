@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <new>
+#include <cstdlib>
 #include <vector>
 
 namespace pk {
 
-inline constexpr std::align_val_t kCacheLine{64};
+// A large block asks for huge pages, which spare most page faults and TLB misses.
+void* allocate_aligned(std::size_t bytes);
 
 template <class T>
 struct Aligned {
@@ -18,12 +19,10 @@ struct Aligned {
     explicit Aligned(const Aligned<U>& /*other*/) {}
 
     static T* allocate(std::size_t count) {
-        return static_cast<T*>(::operator new(count * sizeof(T), kCacheLine));
+        return static_cast<T*>(allocate_aligned(count * sizeof(T)));
     }
-    static void deallocate(T* memory, std::size_t /*count*/) {
-        ::operator delete(memory, kCacheLine);
-    }
-    void operator()(T* memory) const { deallocate(memory, 0); }  // as a unique_ptr's deleter
+    static void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
+    void operator()(T* memory) const { std::free(memory); }  // as a unique_ptr's deleter
     bool operator==(const Aligned&) const = default;
 };
 

@@ -41,9 +41,9 @@ Array to_array(T* values, std::size_t count, std::shared_ptr<void> owner) {
     return {values, count * sizeof(T), item_bytes, format_of<T>(), std::move(owner)};
 }
 
-template <class T>
-Array to_array(std::vector<T> values) {
-    const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+template <class T, class Allocator>
+Array to_array(std::vector<T, Allocator> values) {
+    const auto owner = std::make_shared<std::vector<T, Allocator>>(std::move(values));
     return to_array(owner->data(), owner->size(), owner);
 }
 

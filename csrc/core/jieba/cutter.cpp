@@ -96,24 +96,29 @@ class Cutter {
             [=, logs = vocabulary_.logs()](std::uint32_t value)
                 PK_KERNEL { return logs[value] - log_total; },
             [=, codes = block_codes_](std::size_t i, Leg leg, double after) PK_KERNEL {
-                if (leg.score > kNoRoute) return leg;
-                return codes[i] != Dictionary::kNoCode ? Leg{after - log_total, 1} : Leg{0, 0};
+                static constexpr double kLeast[] = {0, kNoRoute};
+                const auto inside = static_cast<std::uint32_t>(codes[i] != Dictionary::kNoCode);
+                leg = {larger(leg.score, kLeast[inside]), leg.length * inside};
+                if (leg.score > kNoRoute) [[likely]] {
+                    return leg;
+                }
+                return Leg{after - log_total, 1};
             });
         return lengths;
     }
 
     void follow(const std::uint32_t* lengths) const {
         for (std::uint32_t at = 0, end = 0; at < size_; at = end) {
-            end = at + lengths[at];
-            if (lengths[at] == 0) {
+            end = at + larger(lengths[at], 1U);
+            if (((lengths[at] ^ 1) | (lengths[end] ^ 1)) == 0) {
+                while (lengths[end] == 1) ++end;
+                singles(at, end);
+            } else if ((kMode == Mode::kTagged || codes_[at] == '\r') && lengths[at] == 0) {
                 end = gap_character(at);
-            } else if (lengths[at] > 1 || lengths[end] != 1) {
+            } else {
                 const bool is_letter =
                     kMode == Mode::kTagged && !hmm_ && end == at + 1 && is_alphanumeric(codes_[at]);
                 emit(at, end, is_letter ? kEnglish : kListed);
-            } else {
-                while (lengths[end] == 1) ++end;
-                singles(at, end);
             }
         }
     }
@@ -295,6 +300,15 @@ std::uint32_t piece_end(const Request& request, Text text, std::uint32_t start,
     });
 }
 
+template <Mode kMode>
+[[gnu::flatten]] void cut_as(const Request& request, Text text, Span piece, Memory& memory,
+                             Tokens& tokens) {
+    Cutter<kMode>(request, text, piece, memory, tokens).run();
+}
+
+constexpr std::array kCutters{cut_as<Mode::kPrecise>, cut_as<Mode::kSearch>, cut_as<Mode::kFull>,
+                              cut_as<Mode::kTagged>, cut_as<Mode::kGuess>};
+
 void cut_piece(const Request& request, Text text, Span whole, Tokens& tokens) {
     constexpr std::size_t kCached = 1024;  // characters whose work stays in the cache
     require(request.vocabulary->total() > 0 || request.mode == Mode::kFull,
@@ -302,11 +316,7 @@ void cut_piece(const Request& request, Text text, Span whole, Tokens& tokens) {
     const Scratch<Memory> memory;
     for (Span piece{0, whole.start}; piece.end < whole.end;) {
         piece = {piece.end, std::min(piece_end(request, text, piece.end, kCached), whole.end)};
-        const auto run = [&]<Mode kMode>() {
-            if (request.mode == kMode) Cutter<kMode>(request, text, piece, *memory, tokens).run();
-        };
-        [&]<Mode... kModes>() { (run.template operator()<kModes>(), ...); }.template
-        operator()<Mode::kPrecise, Mode::kSearch, Mode::kFull, Mode::kTagged, Mode::kGuess>();
+        kCutters[static_cast<std::size_t>(request.mode)](request, text, piece, *memory, tokens);
     }
 }
 

@@ -12,53 +12,9 @@ std::u32string codes_of(Text word) {
     return word.read([](auto codes) { return std::u32string(codes.begin(), codes.end()); });
 }
 
-bool is_blank(char32_t code) { return code == ' ' || (code >= '\t' && code <= '\r'); }
-
-}  // namespace
-
-Vocabulary::Vocabulary(Text lines) : Vocabulary(parse(lines)) {}
-
-Vocabulary::Vocabulary(const std::vector<Text>& words, const std::vector<double>& frequencies)
-    : Vocabulary(copy(words, frequencies)) {}
-
-Vocabulary::Vocabulary(const Entries& entries) : tables_(build(entries)), dictionary_(tables_) {
-    set_total(std::accumulate(entries.frequencies.begin(), entries.frequencies.end(), 0.0));
-}
-
-Vocabulary::Entries Vocabulary::parse(Text lines) {
-    Entries entries;
-    entries.words.codes.reserve(lines.size);
-    entries.words.starts.reserve(lines.size / 4);
-    entries.frequencies.reserve(lines.size / 4);
-    lines.read([&](auto codes) {
-        const auto* at = codes.data();
-        const auto* end = at + codes.size();
-        for (;;) {
-            while (at < end && is_blank(*at)) ++at;
-            if (at == end) return;
-            const auto* word = at;
-            for (; at < end && *at != ' ' && *at != '\n'; ++at) entries.words.codes.push_back(*at);
-            const auto* digits = at < end && *at == ' ' ? ++at : at;
-            double frequency = 0;
-            for (; at < end && *at >= '0' && *at <= '9'; ++at)
-                frequency = 10 * frequency + (*at - '0');
-            if (at == digits || at - digits > 300 || (at < end && !is_blank(*at))) {
-                const auto line = std::count(codes.data(), word, '\n') + 1;
-                throw std::invalid_argument("line " + std::to_string(line) +
-                                            " is not a word, a space and a whole number");
-            }
-            entries.words.finish();
-            entries.frequencies.push_back(frequency);
-            while (at < end && *at != '\n') ++at;
-        }
-    });
-    return entries;
-}
-
-Vocabulary::Entries Vocabulary::copy(const std::vector<Text>& words,
-                                     const std::vector<double>& frequencies) {
+Entries entries_of(const std::vector<Text>& words, const std::vector<double>& frequencies) {
     require(words.size() == frequencies.size(), "there must be one frequency a word");
-    Entries entries{{}, frequencies};
+    Entries entries{{}, {frequencies.begin(), frequencies.end()}};
     for (const Text word : words) {
         std::ranges::copy(codes_of(word), std::back_inserter(entries.words.codes));
         entries.words.finish();
@@ -66,13 +22,27 @@ Vocabulary::Entries Vocabulary::copy(const std::vector<Text>& words,
     return entries;
 }
 
+}  // namespace
+
+Vocabulary::Vocabulary(const std::vector<Text>& words, const std::vector<double>& frequencies)
+    : Vocabulary(entries_of(words, frequencies)) {}
+
+Vocabulary::Vocabulary(const Entries& entries) : tables_(build(entries)), dictionary_(tables_) {
+    set_total(std::accumulate(entries.frequencies.begin(), entries.frequencies.end(), 0.0));
+}
+
 // Words of one frequency share a value, which keeps the table of logs small. Of a word's entries,
 // the last holds.
 Tables Vocabulary::build(const Entries& entries) {
+    constexpr std::uint32_t kSmall = 1024;  // nearly all frequencies are whole and below this
     new_value(0);
+    for (std::uint32_t frequency = 0; frequency < kSmall; ++frequency) new_value(frequency);
     KeyMap<std::uint32_t> values;
     return Dictionary::build(entries.words, [&](std::span<const std::uint32_t> places) {
         const double frequency = entries.frequencies[places.back()];
+        const auto whole =
+            static_cast<std::uint32_t>(larger(smaller<double>(frequency, kSmall), 0.0));
+        if (whole < kSmall && whole == frequency) return whole + 1;
         std::uint32_t& value = values[mix(std::bit_cast<std::uint64_t>(frequency))];
         if (value == 0) value = new_value(frequency);
         require(value <= Dictionary::kMaxValue, "there are over a million different frequencies");

@@ -3,15 +3,14 @@
 
 #include <memory>
 
-#include "core/text/dictionary.hpp"
+#include "core/jieba/files.hpp"
 #include "core/text/edits.hpp"
 
 namespace pk::jieba {
 
 class Vocabulary {
   public:
-    // From lines of a word, a space, its frequency, and whatever else after another space.
-    explicit Vocabulary(Text lines);
+    explicit Vocabulary(const Entries& entries);
     Vocabulary(const std::vector<Text>& words, const std::vector<double>& frequencies);
 
     // 0 for what only begins a word, or is deleted.
@@ -38,14 +37,6 @@ class Vocabulary {
     double log_total() const { return log_total_; }
 
   private:
-    struct Entries {
-        WordList words;
-        std::vector<double> frequencies;
-    };
-
-    explicit Vocabulary(const Entries& entries);
-    static Entries parse(Text lines);
-    static Entries copy(const std::vector<Text>& words, const std::vector<double>& frequencies);
     Tables build(const Entries& entries);
     std::uint32_t new_value(double frequency);
 

@@ -38,35 +38,40 @@ std::optional<std::uint32_t> Dictionary::find(std::u32string_view word) const {
 void Dictionary::match(std::u32string_view codes, Matches& matches) const {
     const Dictionary trie = *this;  // a copy, which the stores below cannot be taken to change
     const auto size = static_cast<std::uint32_t>(codes.size());
-    matches.clear(size);
+    matches.shorts = matches.memory_.take(size);
+    matches.longs.clear();
     Matches::Shorts* shorts = matches.shorts.data();
     std::uint32_t* letters = matches.letters_.take(size + 2).data();
     Matches::Walk* walks = matches.walks_.take(size).data();
     for (std::uint32_t i = 0; i < size; ++i) letters[i] = trie.letter(codes[i]);
     letters[size] = letters[size + 1] = kNoLetter;
 
-    std::uint32_t count = 0;
-    const auto step = [&](Matches::Walk walk, std::uint32_t length) {
-        const Node node = trie.child(walk.base, letters[walk.start + length - 1]);
-        const std::uint32_t next = letters[walk.start + length];
-        __builtin_prefetch(&trie.slot(node.base(), next));
-        walks[count] = {walk.start, node.base()};
-        count += static_cast<std::uint32_t>(node.base() != 0) &
-                 static_cast<std::uint32_t>(next != kNoLetter);
-        return node.value();
+    std::uint32_t count = size;
+    const auto step = [&](std::uint32_t length, auto walk_at, auto found) {
+        for (std::uint32_t k = 0; k < count; ++k) {
+            const Matches::Walk walk = walk_at(k);
+            const Node node = trie.child(walk.base, letters[walk.start + length - 1]);
+            __builtin_prefetch(&trie.slot(node.base(), letters[walk.start + length]));
+            found(walk.start, node.value());
+            walks[k] = {walk.start, node.base()};
+        }
+        for (const Matches::Walk walk : std::span(walks, std::exchange(count, 0))) {
+            walks[count] = walk;
+            count += static_cast<std::uint32_t>(walk.base != 0);
+        }
     };
-    const std::uint32_t root = nodes_[0].base();
-    for (std::uint32_t i = 0; i < size; ++i) shorts[i][0] = step({i, root}, 1);
+    const auto stored = [=](std::uint32_t k) { return walks[k]; };
+    step(
+        1, [root = nodes_[0].base()](std::uint32_t k) { return Matches::Walk{k, root}; },
+        [=](std::uint32_t start, std::uint32_t value) { shorts[start] = {value}; });
     std::uint32_t length = 2;
     for (; length <= Matches::kShort; ++length) {
-        for (const auto walk : std::span(walks, std::exchange(count, 0))) {
-            shorts[walk.start][length - 1] = step(walk, length);
-        }
+        step(length, stored,
+             [=](std::uint32_t start, std::uint32_t value) { shorts[start][length - 1] = value; });
     }
     for (; count > 0 && length <= kMaxWordLength; ++length) {
-        for (const auto walk : std::span(walks, std::exchange(count, 0))) {
-            matches.set(walk.start, length, step(walk, length));
-        }
+        step(length, stored,
+             [&](std::uint32_t start, std::uint32_t value) { matches.set(start, length, value); });
     }
 }
 

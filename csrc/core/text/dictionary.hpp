@@ -15,8 +15,8 @@ namespace pk {
 // Words, end to end.
 class WordList {
   public:
-    std::vector<char32_t> codes;
-    std::vector<std::uint32_t> starts{0};
+    AlignedVector<char32_t> codes;
+    AlignedVector<std::uint32_t> starts{0};
 
     // Ends the word whose codes were just added.
     void finish();

@@ -13,7 +13,7 @@ namespace {
 using Node = Dictionary::Node;
 
 // Small letters for common characters keep a node's children close, so nodes pack tightly.
-std::vector<std::uint32_t> rank_characters(const std::vector<char32_t>& codes) {
+std::vector<std::uint32_t> rank_characters(std::span<const char32_t> codes) {
     std::vector<std::uint32_t> table((codes.empty() ? 0 : std::ranges::max(codes)) + 2);
     for (const char32_t code : codes) ++table[code];
     std::vector<std::uint64_t> used;  // count, then code
@@ -124,7 +124,7 @@ Tables Dictionary::build(const WordList& words, const ValueOf& value_of) {
         std::uint32_t node, depth, first, last;
     };
     std::deque<Pending> queue{{0, 0, 0, static_cast<std::uint32_t>(words.size())}};
-    std::vector<Node> nodes(1);
+    AlignedVector<Node> nodes(1);
     nodes.reserve(words.codes.size() + 2 * alphabet.size());
     SlotAllocator slots;
     std::vector<std::uint32_t> letters, firsts;

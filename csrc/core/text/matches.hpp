@@ -28,12 +28,6 @@ class Matches {
     std::span<Shorts> shorts;  // by start
     std::vector<Long> longs;   // in order, after `settle`
 
-    void clear(std::size_t size) {
-        shorts = memory_.take(size);
-        std::ranges::fill(shorts, Shorts{});
-        longs.clear();
-    }
-
     void set(std::uint32_t start, std::uint32_t length, std::uint32_t value) {
         if (length <= kShort) {
             shorts[start][length - 1] = value;

@@ -72,7 +72,7 @@ def enable_paddle() -> None:
     """From now on, `use_paddle=True` goes to jieba itself."""
     original = upstream("jieba", "Paddle")
     original.enable_paddle()
-    Tokenizer._has_paddle = original.check_paddle_install["is_paddle_installed"]
+    Tokenizer._paddle = original if original.check_paddle_install["is_paddle_installed"] else None
 
 
 def _cut_by_line(

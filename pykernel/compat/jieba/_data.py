@@ -7,6 +7,7 @@ import os
 from importlib.machinery import PathFinder
 
 from pykernel import _core
+from pykernel._container import map_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,23 +22,18 @@ def path_of(name: str) -> str:
     return os.path.join(os.path.dirname(spec.origin), name)
 
 
-def read_bytes(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
-
-
 def read_text(path: str) -> str:
     try:
-        return read_bytes(path).decode()
+        return str(map_file(path), "utf-8")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{path} must be utf-8, and line {line} is not") from None
 
 
 def unpickle(name: str) -> Any:
-    import pickle
+    from _pickle import loads  # importing pickle would add a tenth to the start-up
 
-    return pickle.loads(read_bytes(path_of(name)))
+    return loads(map_file(path_of(name)))
 
 
 def existing(path: str | os.PathLike[str]) -> str:
@@ -54,8 +50,7 @@ def dictionary(path: str) -> _core.JiebaWords:
 
 @functools.lru_cache(4)
 def _parsed(path: str, *version: int) -> _core.JiebaWords:
-    text = read_text(path)
     try:
-        return _core.JiebaWords(text)
+        return _core.JiebaWords(map_file(path))
     except ValueError as error:
         raise ValueError(f"invalid dictionary entry in {path}: {error}") from None

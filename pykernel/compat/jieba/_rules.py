@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import functools
-import re
 from array import array
 
 from pykernel import _core
-from pykernel.compat.jieba._data import path_of, read_bytes, unpickle
+from pykernel._container import map_file
+from pykernel.compat.jieba._data import path_of, unpickle
 
-PRECISE, SEARCH, FULL, _, GUESS = range(5)  # as in cutter.hpp
-IN_BLOCK, SPACE, DECIMAL = 1, 2, 4
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+
+IN_BLOCK, SPACE, DECIMAL = 1, 2, 4  # as in cutter.hpp
 FIRST_HAN, HAN_COUNT = 0x4E00, 0x9FD6 - 0x4E00
 POSITIONS = "BEMS"
 UNSEEN = -3.14e100
 
-user_line = re.compile("(.+?)( [0-9]+)?( [a-z]+)?$")  # a word, its frequency, its part of speech
+# A word, its frequency and its part of speech.
+user_line: str | re.Pattern[str] = "(.+?)( [0-9]+)?( [a-z]+)?$"
 _kinds: dict[str, bytearray] = {}  # where the user has set the pattern for blocks
 
 
 @functools.cache
 def for_words() -> _core.JiebaRules:
     start, moves = unpickle("finalseg/prob_start.p"), unpickle("finalseg/prob_trans.p")
-    emissions = read_bytes(path_of("finalseg/prob_emit.p"))
+    emissions = map_file(path_of("finalseg/prob_emit.p"))
     tables = {
         "kinds": _kinds.get("words") or _default_kinds("+#&._%-"),
         "start": array("d", map(start.get, POSITIONS)),
         "transitions": array("d", [moves[a].get(b, UNSEEN) for a in POSITIONS for b in POSITIONS]),
-        "emissions": _core.read_jieba_emissions(emissions, FIRST_HAN, HAN_COUNT, UNSEEN),
+        **_core.read_jieba_emissions(emissions, UNSEEN),
     }
     return _core.JiebaRules(tables)
 
@@ -74,7 +78,7 @@ def set_user_line(pattern: re.Pattern[str]) -> None:
 
 def _default_kinds(signs: str) -> bytearray:
     kinds = bytearray(FIRST_HAN) + bytes([IN_BLOCK]) * HAN_COUNT + bytes(1)
-    for char in filter(str.isspace, map(chr, range(0x3001))):
+    for char in filter(str.isspace, array("H", range(0x3001)).tobytes().decode("utf-16")):
         kinds[ord(char)] = SPACE
     for char in map(chr, range(128)):
         kinds[ord(char)] |= IN_BLOCK * (char.isalnum() or char in signs) | DECIMAL * char.isdigit()
@@ -82,6 +86,8 @@ def _default_kinds(signs: str) -> bytearray:
 
 
 def _kinds_for(pattern: re.Pattern[str]) -> bytearray:
+    import re
+
     if not re.fullmatch(r"\((\[(\\.|[^]\\])+]|\\\w|\.)\+\)", pattern.pattern, re.DOTALL):
         raise NotImplementedError(
             f"pykernel follows only patterns like ([…]+), not {pattern.pattern}: use jieba"

@@ -9,20 +9,19 @@ from pykernel import _core
 from pykernel.compat._upstream import upstream
 from pykernel.compat.jieba import _data, _rules
 from pykernel.compat.jieba._frequencies import Frequencies
-from pykernel.compat.jieba._rules import FULL, PRECISE, SEARCH, for_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
+    from collections.abc import Iterable, Mapping
     from typing import Any, BinaryIO
 
     Path = str | os.PathLike[str]
 
 
-class Tokenizer:
+class Tokenizer(_core.JiebaCutter):
     """A dictionary, and the ways to cut by it. Threads may share one, also while it is edited."""
 
-    _has_paddle = False
+    _paddle: Any = None  # jieba itself, once Paddle is enabled
 
     def __init__(self, dictionary: Path | None = None) -> None:
         self.dictionary = None if dictionary is None else os.path.abspath(dictionary)
@@ -30,51 +29,12 @@ class Tokenizer:
         self.initialized = False
         self.lock = RLock()
         self.tmp_dir = self.cache_file = None  # there is no cache for these to place
-        self._jobs = 1
+        self._rules, self._jobs = _rules.for_words, 1
         self._forbidden: set[str] = set()
         self._adopt(_core.JiebaWords({}))
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
-
-    def lcut(
-        self,
-        sentence: str | bytes,
-        cut_all: bool = False,
-        HMM: bool = True,
-        use_paddle: bool = False,
-    ) -> list[str]:
-        """The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones."""
-        if use_paddle and self._has_paddle:
-            return list(upstream("jieba", "Paddle").cut(sentence, use_paddle=True))
-        words = self._words if self.initialized else self._loaded()
-        return words.cut(sentence, for_words(), FULL if cut_all else PRECISE, HMM, self._jobs)
-
-    def cut(
-        self,
-        sentence: str | bytes,
-        cut_all: bool = False,
-        HMM: bool = True,
-        use_paddle: bool = False,
-    ) -> Iterator[str]:
-        yield from Tokenizer.lcut(self, sentence, cut_all, HMM, use_paddle)
-
-    def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
-        """The likeliest words, each after the words of two and three characters inside it."""
-        words = self._words if self.initialized else self._loaded()
-        return words.cut(sentence, for_words(), SEARCH, HMM, self._jobs)
-
-    def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
-        yield from Tokenizer.lcut_for_search(self, sentence, HMM)
-
-    def tokenize(
-        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
-    ) -> Iterator[tuple[str, int, int]]:
-        """(word, start, end) for each word. Any other `mode` is the search mode."""
-        if not isinstance(unicode_sentence, str):
-            raise ValueError("jieba: the input parameter should be unicode.")
-        number = PRECISE if mode == "default" else SEARCH
-        yield from self._loaded().locate(unicode_sentence, for_words(), number, HMM)
 
     def add_word(self, word: str | bytes, freq: Any = None, tag: str | None = None) -> None:
         """By default the frequency is just enough for the word to be cut out."""
@@ -96,7 +56,7 @@ class Tokenizer:
         """The frequency at which a str comes out whole, or a sequence of words comes apart."""
         words, joins = self._loaded(), isinstance(segment, str)
         if isinstance(segment, str):
-            parts = words.cut(segment, for_words(), PRECISE, False)
+            parts = self.lcut(segment, HMM=False)
         else:
             parts = [*map(_core.jieba_text, segment)]
         word, total, share = "".join(parts), float(words.total), 1.0
@@ -112,6 +72,8 @@ class Tokenizer:
 
     def load_userdict(self, f: Path | Iterable[str | bytes]) -> None:
         """Add the words of a UTF-8 file, whose lines are `word [frequency] [part of speech]`."""
+        import re
+
         self.check_initialized()
         if isinstance(f, str | os.PathLike):
             with open(f, "rb") as file:
@@ -123,8 +85,9 @@ class Tokenizer:
             ]
         except UnicodeDecodeError:
             raise ValueError(f"dictionary file {getattr(f, 'name', f)} must be utf-8") from None
+        read_line = re.compile(_rules.user_line).match
         for line in filter(None, lines):
-            if (fields := _rules.user_line.match(line)) is None:
+            if (fields := read_line(line)) is None:
                 raise ValueError(f"the user dictionary's line {line!r} cannot be read")
             word, frequency, tag = fields.groups()
             self.add_word(word, frequency, tag and tag.strip())
@@ -140,7 +103,7 @@ class Tokenizer:
                 self.dictionary, self.initialized = path, False
             if not self.initialized:
                 self._adopt(_data.dictionary(self._path()))
-                for_words()
+                self._rules()
                 self.initialized = True
 
     def check_initialized(self) -> None:

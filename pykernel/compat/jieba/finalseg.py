@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pykernel.compat.jieba._module import stand_in
-from pykernel.compat.jieba._rules import GUESS, for_words
 from pykernel.compat.jieba._tokenizer import dt
 
 TYPE_CHECKING = False
@@ -14,7 +13,7 @@ add_force_split = dt._forbid
 
 
 def cut(sentence: str | bytes) -> Iterator[str]:
-    yield from dt._loaded().cut(sentence, for_words(), GUESS, True)
+    yield from dt._guess(sentence)
 
 
 stand_in(__name__)

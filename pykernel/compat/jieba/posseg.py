@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from pykernel._core import lazy_tokens
 from pykernel._core import pair as pair
 from pykernel.compat._upstream import upstream
 from pykernel.compat.jieba import _rules, _tokenizer
@@ -49,11 +50,10 @@ class POSTokenizer:
         tokenizer = self.tokenizer
         if tokenizer.user_word_tag_tab:
             self.makesure_userdict_loaded()
-        rules, listed = _rules.for_tags(), self.word_tag_tab
-        return tokenizer._loaded().tag(sentence, rules, listed, HMM, tokenizer._jobs)
+        return tokenizer._tag(sentence, HMM, _rules.for_tags(), self.word_tag_tab)
 
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
-        yield from POSTokenizer.lcut(self, sentence, HMM)
+        return lazy_tokens(POSTokenizer.lcut, (self, sentence, HMM))
 
 
 def _read_tags(file: BinaryIO) -> dict[str, str]:
@@ -68,13 +68,13 @@ initialize = dt.initialize
 
 
 def lcut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
-    if use_paddle and Tokenizer._has_paddle:
+    if use_paddle and Tokenizer._paddle is not None:
         return [pair(*each) for each in upstream("jieba.posseg", "Paddle").cut(sentence, HMM, True)]
     return dt.lcut(sentence, HMM or use_paddle)
 
 
 def cut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
-    yield from lcut(sentence, HMM, use_paddle and Tokenizer._has_paddle)
+    return lazy_tokens(lcut, (sentence, HMM, use_paddle and Tokenizer._paddle is not None))
 
 
 stand_in(__name__, patterns={"re_han_internal": _rules.set_tag_blocks})

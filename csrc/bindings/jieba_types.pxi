@@ -1,0 +1,86 @@
+# The objects that the jieba drop-in returns.
+
+cdef object FINISHED = iter(())
+
+
+@cython.no_gc
+cdef class pair:
+    """A word and its part of speech."""
+    cdef public object word, flag
+
+    def __init__(self, word, flag):
+        self.word, self.flag = word, flag
+
+    def __iter__(self):
+        return iter((self.word, self.flag))
+
+    def __eq__(self, other):
+        return isinstance(other, pair) and self.word == other.word and self.flag == other.flag
+
+    def __lt__(self, other):
+        return self.word < other.word
+
+    def __hash__(self):
+        return hash(self.word)
+
+    def __str__(self):
+        return f"{self.word}/{self.flag}"
+
+    def __unicode__(self):
+        return str(self)
+
+    def __repr__(self):
+        return f"pair({self.word!r}, {self.flag!r})"
+
+    def __reduce__(self):
+        return type(self), (self.word, self.flag)
+
+    def encode(self, encoding):
+        return str(self).encode(encoding)
+
+
+@cython.final
+@cython.internal
+cdef class LazyTokens:
+    """A generator of the list that `make(*arguments)` gives, at a list iterator's speed."""
+    cdef object make
+    cdef tuple arguments
+    cdef object tokens
+    cdef Py_ssize_t size
+
+    @property
+    def __class__(self):
+        return GeneratorType  # for isinstance
+
+    cdef object start(self):
+        if self.tokens is None:
+            self.tokens = FINISHED  # as it stays if `make` fails
+            made = self.make(*self.arguments)
+            self.size, self.tokens = len(made), iter(made)
+        return self.tokens
+
+    def __iter__(self):
+        return self.start()
+
+    def __next__(self):
+        return next(self.start())
+
+    def __length_hint__(self):
+        self.start()
+        return self.size
+
+    def send(self, value):
+        return next(self)
+
+    def close(self):
+        self.tokens = FINISHED
+
+    def throw(self, error):
+        self.close()
+        raise error
+
+
+cpdef LazyTokens lazy_tokens(make, tuple arguments):
+    cdef LazyTokens tokens = LazyTokens.__new__(LazyTokens)
+    tokens.make, tokens.arguments = make, arguments
+    return tokens

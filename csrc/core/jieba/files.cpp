@@ -1,0 +1,109 @@
+#include "core/jieba/files.hpp"
+
+#include <bit>
+#include <charconv>
+#include <cstdlib>
+
+#include "core/common/key_map.hpp"
+#include "core/common/perfect_hash.hpp"
+#include "core/jieba/hmm.hpp"
+
+namespace pk::jieba {
+namespace {
+
+using Byte = unsigned char;
+
+bool is_blank(Byte byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+// Leaves `at` where it was if the bytes are not UTF-8.
+char32_t read_code(const Byte*& at, const Byte* end) {
+    if (end - at >= 3 && (at[0] >> 4 << 4 | at[1] >> 6 << 2 | at[2] >> 6) == 0xEA) [[likely]] {
+        at += 3;
+        return (at[-3] & 15) << 12 | (at[-2] & 63) << 6 | (at[-1] & 63);
+    }
+    const int length = std::countl_one(*at);
+    if (length == 0) return *at++;
+    if (length == 1 || length > 4 || length > end - at) return 0;
+    char32_t code = *at & (0x7F >> length);
+    for (int i = 1; i < length; ++i) {
+        if (at[i] >> 6 != 2) return 0;
+        code = code << 6 | (at[i] & 63);
+    }
+    if (code <= 0x10FFFF) at += length;
+    return code;
+}
+
+// Without its point, a number reads alike in every locale.
+double read_decimal(std::string_view text) {
+    std::string digits(text);
+    if (const std::size_t point = text.find('.'); point != std::string::npos) {
+        digits.erase(point, 1).append("e-" + std::to_string(text.size() - point - 1));
+    }
+    return std::strtod(digits.c_str(), nullptr);
+}
+
+}  // namespace
+
+Entries read_entries(const Tables& tables) {
+    const auto bytes = table<Byte>(tables, "file");
+    Entries entries;
+    entries.words.codes.reserve(bytes.size() / 3);
+    entries.words.starts.reserve(bytes.size() / 12);
+    entries.frequencies.reserve(bytes.size() / 12);
+    const Byte* at = bytes.data();
+    const Byte* end = at + bytes.size();
+    const auto fail = [&](const char* problem) {
+        const auto line = std::count(bytes.data(), at, '\n') + 1;
+        throw std::invalid_argument("line " + std::to_string(line) + " is not " + problem);
+    };
+    for (;;) {
+        while (at < end && is_blank(*at)) ++at;
+        if (at == end) return entries;
+        while (at < end && *at != ' ' && *at != '\n') {
+            const Byte* first = at;
+            const char32_t code = read_code(at, end);
+            if (at == first) fail("utf-8");
+            entries.words.codes.push_back(code);
+        }
+        const Byte* digits = at < end && *at == ' ' ? ++at : at;
+        std::uint64_t whole = 0;
+        for (; at < end && *at >= '0' && *at <= '9'; ++at) whole = 10 * whole + (*at - '0');
+        if (at == digits || at - digits > 19 || (at < end && !is_blank(*at))) {
+            fail("a word, a space and a whole number");
+        }
+        const auto frequency = static_cast<double>(whole);
+        entries.words.finish();
+        entries.frequencies.push_back(frequency);
+        while (at < end && *at != '\n') ++at;
+    }
+}
+
+// A line is an opcode and its argument: V before a state or a character, and F before a score.
+// The opcodes s, which store the last entry, have no line of their own.
+Tables read_emissions(const Tables& tables, double unseen) {
+    const auto bytes = table<char>(tables, "file");
+    std::vector<double> scores(std::size_t{4} * kHanCount, unseen);
+    KeyMap<double> parsed;  // most scores come many times
+    std::size_t state = 0;
+    std::uint32_t code = 0;
+    for (std::string_view rest(bytes.data(), bytes.size()); !rest.empty();) {
+        std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        while (line.starts_with('s')) line.remove_prefix(1);
+        if (line.starts_with("V\\u")) {
+            std::from_chars(std::to_address(line.begin() + 3), std::to_address(line.end()), code,
+                            16);
+        } else if (line.starts_with('V')) {
+            state = std::string_view("BEMS").find(line.substr(1));
+        } else if (line.starts_with('F') && is_han(code)) {
+            require_intact(state < 4 && line.find('e') == std::string::npos, "emissions");
+            double& score = parsed[mix(std::hash<std::string_view>{}(line))];
+            if (score == 0) score = read_decimal(line.substr(1));
+            scores[std::size_t{4} * (code - kFirstHan) + state] = score;
+        }
+    }
+    require_intact(code != 0, "emissions");
+    return {{"emissions", to_array(std::move(scores))}};
+}
+
+}  // namespace pk::jieba

@@ -1,0 +1,20 @@
+// The two files of jieba's that every first cut waits for, read from the table "file". Decoding
+// and unpickling them in Python would take a third of the start-up.
+#pragma once
+
+#include "core/text/dictionary.hpp"
+
+namespace pk::jieba {
+
+struct Entries {
+    WordList words;
+    AlignedVector<double> frequencies;
+};
+
+// Lines of UTF-8: a word, a space, its frequency, and whatever else after another space.
+Entries read_entries(const Tables& tables);
+
+// WordHmm's "emissions", from {state: {character: score}} in pickle's text protocol.
+Tables read_emissions(const Tables& tables, double unseen);
+
+}  // namespace pk::jieba
