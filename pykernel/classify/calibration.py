@@ -21,17 +21,20 @@ def held_out_folds(classes: NDArray[np.int32]) -> list[NDArray[np.intp]]:
 
 
 class Calibration(NamedTuple):
-    """A class's probability is in proportion to softplus(slope · score + offset).
+    """A class's probability is in proportion to softplus(x + offset + lean · the best x).
 
-    Scores are taken about their mean over the classes. A low offset makes this a softmax; a higher
-    one suits noisy labels, where a wide lead is still no certainty. The best score always wins.
+    x is slope · score, with scores taken about their mean over the classes. A low offset makes this
+    a softmax; a higher one suits noisy labels. The lean, from -1 to 0, lets a wide lead count for
+    more there. The best score always wins.
     """
 
     slope: float = 1.0
     offset: float = 0.0
+    lean: float = 0.0
 
     def probabilities(self, scores: NDArray[Any]) -> NDArray[np.float64]:
-        masses = _softplus(self.slope * _centred(scores) + self.offset)
+        x = self.slope * _centred(scores)
+        masses = _softplus(x + self.offset + self.lean * x.max(axis=1, keepdims=True))
         return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
     @classmethod
@@ -47,10 +50,11 @@ class Calibration(NamedTuple):
         # As in Platt's scaling, an imagined error keeps a perfect record from meaning certainty.
         predicted = scores.argmax(axis=1, keepdims=True)
         right = ((predicted == classes[:, None]) * len(scores) + 1) / (len(scores) + 2)
+        leads = scores.max(axis=1, keepdims=True)
         is_top = predicted == np.arange(scores.shape[1])
 
         def loss(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            scaled = np.exp(point[0]) * scores
+            scaled = np.exp(point[0]) * (scores + point[2] * leads)
             masses = _softplus(scaled + point[1])
             totals = masses.sum(axis=1, keepdims=True)
             top = (masses * is_top).sum(axis=1, keepdims=True)
@@ -58,12 +62,13 @@ class Calibration(NamedTuple):
             by_mass = 1 / totals - np.where(is_top, right / top, (1 - right) / rest)
             slopes = by_mass * -np.expm1(-masses)
             value = (np.log(totals) - right * np.log(top) - (1 - right) * np.log(rest)).sum()
-            gradient = np.array([(slopes * scaled).sum(), slopes.sum()])
+            by_lean = np.exp(point[0]) * (slopes * leads).sum()
+            gradient = np.array([(slopes * scaled).sum(), slopes.sum(), by_lean])
             return value / len(scores), gradient / len(scores)
 
-        bounds = [(-3.0, 7.0), (-20.0, 20.0)]
-        best = minimize(loss, [0.5, -2.0], jac=True, bounds=bounds, tol=1e-7).x
-        return cls(float(np.exp(best[0]) / spread), float(best[1]))
+        bounds = [(-3.0, 7.0), (-20.0, 20.0), (-1.0, 0.0)]
+        best = minimize(loss, [0.5, -2.0, 0.0], jac=True, bounds=bounds, tol=1e-7).x
+        return cls(float(np.exp(best[0]) / spread), float(best[1]), float(best[2]))
 
 
 def _centred(scores: NDArray[Any]) -> NDArray[np.float64]:

@@ -151,6 +151,7 @@ def _train_linear(
     return {
         "weights": np.append(weights, np.zeros(_core.WEIGHT_PADDING, np.int16)),
         "scale": np.array([calibration.slope * step]),
-        "bias": calibration.slope * model.bias.astype(np.float64) + calibration.offset,
+        "bias": calibration.slope * model.bias.astype(np.float64),
+        "shift": np.array([calibration.offset, calibration.lean]),
         "prior": sizes / sizes.sum(),
     }

@@ -34,7 +34,8 @@ LinearModel::LinearModel(const Vectorizer& vectorizer, const Tables& tables)
       bias_(table<double>(tables, "bias", prior_.size())),
       weights_(
           table<std::int16_t>(tables, "weights", vectorizer.width() * prior_.size() + kPadding)),
-      scale_(table<double>(tables, "scale", 1)[0]) {
+      scale_(table<double>(tables, "scale", 1)[0]),
+      shift_(table<Shift>(tables, "shift", 1)[0]) {
     require_intact(!prior_.empty(), "prior");
 }
 
@@ -60,8 +61,9 @@ std::span<const double> LinearModel::predict(const Document& document,
     const auto scores = memory.probabilities.take(prior_.size());
     score(row, scores);
 
+    const double shift = shift_.offset + shift_.lean * std::ranges::max(scores);
     double total = 0;
-    for (double& value : scores) total += value = softplus(value);
+    for (double& value : scores) total += value = softplus(value + shift);
     for (double& value : scores) value /= total;
     return scores;
 }

@@ -1,4 +1,5 @@
-// Text to class probabilities: softplus(scale · row · weights + bias), scaled to sum to one.
+// Text to class probabilities: softplus(x + offset + lean · the largest x), scaled to sum to one,
+// where x = scale · row · weights + bias.
 #pragma once
 
 #include "core/features/vectorizer.hpp"
@@ -12,7 +13,8 @@ struct PredictionMemory {
 
 class LinearModel {
   public:
-    // Tables: "weights" (16-bit, columns × classes, then kPadding zeros), "scale", "bias", "prior".
+    // Tables: "weights" (16-bit, columns × classes, then kPadding zeros), "scale", "bias", "prior",
+    // and "shift": the offset and the lean.
     static constexpr std::size_t kPadding = 16;
 
     LinearModel(const Vectorizer& vectorizer, const Tables& tables);
@@ -31,6 +33,9 @@ class LinearModel {
     std::span<const double> bias_;
     std::span<const std::int16_t> weights_;
     double scale_;
+    struct Shift {
+        double offset, lean;
+    } shift_;
 };
 
 }  // namespace pk
