@@ -1,5 +1,6 @@
 """Measuring a whole new Python process."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,9 @@ PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if 'VmHWM
 def run_python(code: str) -> str:
     """Runs the code, and gives its peak resident memory where the system tells it."""
     measured = sys.platform == "linux"
+    # An editable install may have no bytecode yet, where pip compiled the peers'.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, "-c", code + PEAK * measured]
     root = Path(__file__).parent.parent
-    output = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+    output = subprocess.check_output(command, cwd=root, env=environment, text=True)
     return f"{int(output.split()[-1]) / 1024:,.0f} MB" if measured else ""

@@ -84,6 +84,7 @@ def test_bad_dictionaries(arguments, message):
             "a.csv",
             '我的词典,,\n\nWord,Freq,Tag\n"云计算",,\n蓝翔,,nz\n区块链,10,nz\nEdu Trust认证,4,\n',
         ),
+        ("a.csv", "词频,词语\n,云计算\n,蓝翔\n10,区块链\n4,Edu Trust认证\n"),
         ("a.csv", "云计算;;\n;;\n蓝翔;nz\n区块链;nz;10\nEdu Trust认证; 4\n"),
     ],
 )
@@ -92,6 +93,16 @@ def test_files_as_people_save_them(tmp_path, name, contents):
     expected = {"云计算": 10, "蓝翔": 10, "区块链": 10, "Edu Trust认证": 4}
     assert read_dictionary(tmp_path / name) == expected
     assert DictSegmenter(tmp_path / name).cut("蓝翔云计算") == ["蓝翔", "云计算"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [("word,freq\n云,n/a", "'n/a', not a number"), ("云;1.200", "thousands"), ("1\n2", "no words")],
+)
+def test_unclear_tables(tmp_path, contents, message):
+    (tmp_path / "a.csv").write_text(contents, encoding="utf-8")
+    with pytest.raises(ValueError, match=f"a.csv: .*{message}"):
+        read_dictionary(tmp_path / "a.csv")
 
 
 def test_a_latin_phrase_is_not_a_word_and_its_tag(tmp_path):

@@ -1,7 +1,14 @@
 """jieba's own analyzer for Whoosh, made to cut with the drop-in and so to see its user words."""
 
-from pykernel.compat import jieba
-from pykernel.compat._upstream import passing_through, upstream
+from typing import Any
 
-upstream("jieba.analyse.analyzer", "ChineseAnalyzer").jieba = jieba
-__getattr__ = passing_through("jieba.analyse.analyzer")
+from pykernel.compat import jieba
+from pykernel.compat._upstream import upstream
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("ChineseAnalyzer", "ChineseTokenizer", "STOP_WORDS", "accepted_chars"):
+        raise AttributeError(name)
+    original = upstream("jieba.analyse.analyzer", name)
+    original.jieba = jieba
+    return getattr(original, name)
