@@ -21,8 +21,10 @@ struct Aligned {
     static T* allocate(std::size_t count) {
         return static_cast<T*>(allocate_aligned(count * sizeof(T)));
     }
-    static void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
-    void operator()(T* memory) const { std::free(memory); }  // as a unique_ptr's deleter
+    static void deallocate(T* memory, std::size_t /*count*/) {
+        std::free(static_cast<void*>(memory));
+    }
+    void operator()(T* memory) const { deallocate(memory, 0); }  // as a unique_ptr's deleter
     bool operator==(const Aligned&) const = default;
 };
 

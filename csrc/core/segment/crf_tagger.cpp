@@ -97,7 +97,8 @@ class CrfTagger final : public Tagger {
             Emission emissions[kTile];
             score(&symbols[first], count, emissions);
             for (std::size_t k = 0; k < 4 * count; ++k) {
-                rows[4 * first + k] = k % 4 == kSingle ? 0 : emissions[k / 4][k % 4] / scale_;
+                const double weight = emissions[k / 4][k % 4];
+                rows[4 * first + k] = k % 4 == kSingle ? 0 : weight / scale_;
             }
         }
         const auto log_z = [&] {
