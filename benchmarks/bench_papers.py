@@ -1,7 +1,11 @@
 """The papers' claims about accuracy."""
 
+import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
+from pykernel import features
+from pykernel.classify import KNNClassifier
 from pykernel.segment import CRFSegmenter, HMMSegmenter, score_segmenter
 
 TRAINERS = {
@@ -20,3 +24,16 @@ def test_segmenters(report, corpora, name, method):
     scores = score_segmenter(cut, corpora.sentences(name, "test"), seen.__contains__)
     cell = f"{scores.f1:.4f} ({scores.unseen_recall:.2f})"
     report.add("segmenters", method, corpora.title(name), cell)
+
+
+@pytest.mark.parametrize("score", features.SCORES[:4])
+def test_feature_selection(report, corpora, score):
+    (train, y), (test, truth) = (corpora.labelled("fudan", part) for part in ("train", "test"))
+    vectorizer = features.TextVectorizer(min_df=5)
+    X, Q = vectorizer.fit_transform(train), vectorizer.transform(test)
+    ranking = np.argsort(-getattr(features, score)(X, y), kind="stable")
+    for count in 500, 1000, 2000, 5000, 10_000:
+        kept = ranking[:count]
+        found = KNNClassifier().fit(X[:, kept], y).predict(Q[:, kept])
+        cell = f"{np.mean(found == truth):.3f} ({f1_score(truth, found, average='macro'):.3f})"
+        report.add("feature selection", f"`{score}`", f"{count:,} terms", cell)

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 REPORT = Report()
 PEERS = (
     "numpy scikit-learn jieba rjieba jieba-fast-dat python-crfsuite sklearn-crfsuite hmmlearn "
-    "sparse-dot-topn similaripy faiss-cpu fasttext-wheel snownlp"
+    "sparse-dot-topn similaripy pymetis chameleon-cluster faiss-cpu fasttext-wheel snownlp"
 ).split()
 
 
@@ -33,6 +33,11 @@ def corpora(request: pytest.FixtureRequest) -> Corpora:
 @pytest.fixture
 def report() -> Report:
     return REPORT
+
+
+@pytest.fixture
+def pictures(request: pytest.FixtureRequest, tmp_path: Path) -> Path:
+    return ROOT / "docs" if request.config.getoption("--update-docs") else tmp_path
 
 
 @pytest.fixture(autouse=True)

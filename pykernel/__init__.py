@@ -1,7 +1,7 @@
 """Fast Chinese word segmentation and text classification.
 
-The subpackages `segment`, `sequence`, `features`, `neighbors`, `classify` and `compat` load on
-first use.
+The subpackages `segment`, `sequence`, `features`, `neighbors`, `cluster`, `classify` and `compat`
+load on first use.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from pykernel import classify as classify
+    from pykernel import cluster as cluster
     from pykernel import compat as compat
     from pykernel import features as features
     from pykernel import neighbors as neighbors
@@ -65,6 +66,6 @@ def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArr
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> ModuleType:
-        if name not in ("classify", "compat", "features", "neighbors", "sequence"):
+        if name not in ("classify", "cluster", "compat", "features", "neighbors", "sequence"):
             raise AttributeError(f"module 'pykernel' has no attribute {name!r}")
         return importlib.import_module(f"pykernel.{name}")

@@ -25,6 +25,7 @@ _PACKAGES = {
     "HMM": "sequence",
     "TextVectorizer": "features",
     "CosineIndex": "neighbors",
+    "GISClassifier": "classify",
     "CentroidClassifier": "classify",
     "KNNClassifier": "classify",
     "NaiveBayes": "classify",

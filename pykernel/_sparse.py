@@ -65,6 +65,6 @@ class Rows(NamedTuple):
 
     def inverse_lengths(self) -> NDArray[np.float64]:
         """1 / each row's Euclidean length, or 0."""
-        matrix = self.to_matrix().astype(np.float64)
-        lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel())
+        own = np.arange(self.height)[:, None]
+        lengths = np.sqrt(_arrays.dot_products(self, self, own, 1).ravel())
         return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)

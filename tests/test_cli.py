@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -272,3 +273,14 @@ def test_user_dictionaries(run, fail):
     )
     assert run("cut", "raw.txt", *words) == "蓝翔的 云原生网关\n"
     assert "dictionary" in fail("cut", "raw.txt", *words, "--output", "b.txt")
+
+
+def test_cluster(run, fail):
+    themes = "球队 比赛 进球 冠军 球员".split(), "银行 利率 股市 基金 投资".split()
+    texts = ["和".join(words) for theme in themes for words in itertools.permutations(theme, 3)]
+    printed = run("cluster", write("t.txt", "\n".join(texts)), "--clusters", 2, "--output", "g.csv")
+    rows = [line.split("\t") for line in printed.splitlines()]
+    assert {frozenset(words.split()) for *_, words in rows} == set(map(frozenset, themes))
+    assert [size for _, size, _ in rows] == ["60", "60"]
+    assert [row["text"] for row in read_csv("g.csv")] == texts
+    assert "1 texts cannot make 8" in fail("cluster", write("one.txt", "好\n"))

@@ -137,3 +137,20 @@ def test_bad_queries():
         CosineIndex(np.eye(2)).search(np.eye(3))
     with pytest.raises(ValueError, match="k must be"):
         CosineIndex(np.eye(2)).search(np.eye(2), k=0)
+
+
+def test_embeddings_get_the_sparse_kernels_answers(tmp_path):
+    random = np.random.default_rng(0)
+    X, Q = random.normal(size=(300, 24)), random.normal(size=(40, 24))
+    X[7], Q[3] = 0, 0
+    index, expected = CosineIndex(X), CosineIndex(sparse.csr_array(X)).search(Q, 5)
+    assert type(index._index).__name__ == "DenseIndex"
+    index.save(tmp_path / "index.pk")
+    for each in index, pk.load(tmp_path / "index.pk"):
+        for similarities, ids in each.search(Q, 5), each.search(sparse.csr_array(Q), 5, n_jobs=2):
+            np.testing.assert_array_equal(ids, expected[1])
+            np.testing.assert_allclose(similarities, expected[0], atol=1e-6)
+    with pytest.raises(ValueError, match="NaN"):
+        index.search(Q * np.nan)
+    with pytest.raises(ValueError, match="columns"):
+        index.search(Q[:, 1:])

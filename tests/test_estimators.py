@@ -16,10 +16,17 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import pykernel as pk
 from pykernel import _arrays
 from pykernel._sparse import Rows
-from pykernel.classify import CentroidClassifier, KNNClassifier, NaiveBayes
+from pykernel.classify import CentroidClassifier, GISClassifier, KNNClassifier, NaiveBayes
+from pykernel.classify.instances import cluster_classes
 from pykernel.features import TextVectorizer
 
-ESTIMATORS = [KNNClassifier(), CentroidClassifier(), NaiveBayes(), NaiveBayes("complement")]
+ESTIMATORS = [
+    KNNClassifier(),
+    GISClassifier(),
+    CentroidClassifier(),
+    NaiveBayes(),
+    NaiveBayes("complement"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +54,38 @@ def test_scikit_learn_conventions(estimator, check):
 def test_probabilities_match_scikit_learn(data, ours, theirs):
     X, y, Q = data
     assert_allclose(ours.fit(X, y).predict_proba(Q), theirs.fit(X, y).predict_proba(Q), atol=1e-6)
+
+
+def test_gis_that_reads_every_cluster_is_knn(data):
+    X, y, Q = data
+    gis = GISClassifier(k1=1000, k2=7).fit(X, y)
+    assert_allclose(gis.predict_proba(Q), KNNClassifier(7).fit(X, y).predict_proba(Q))
+
+
+def test_gis_reads_the_nearest_clusters(data):
+    X, y, Q = data
+    clusters = cluster_classes(Rows.of(X), y, 12, 1)
+    assert np.bincount(clusters).max() <= 12 < len(y) / 4 and len(set(clusters)) < len(y) / 4
+    assert all(len(set(y[clusters == each])) == 1 for each in set(clusters))
+
+    centroids = [normalize(X.toarray())[clusters == each].sum(0) for each in np.unique(clusters)]
+    nearest = np.argsort(-cosine_similarity(Q, centroids))[:, :2]
+    similarities = cosine_similarity(Q, X) * (clusters == nearest[..., None]).any(axis=1)
+    similarities[similarities < np.sort(similarities)[:, -5:-4]] = 0
+    expected = normalize(similarities @ np.eye(4)[y], "l1")
+    found = GISClassifier(2, 5, cluster_size=12).fit(X, y).predict_proba(Q)
+    assert np.isclose(found, expected, atol=1e-6).all(axis=1).mean() > 0.9  # centroids are rounded
+
+
+def test_knn_on_embeddings():
+    random = np.random.default_rng(0)
+    X, y, Q = (
+        random.normal(size=(200, 32)),
+        random.integers(3, size=200),
+        random.normal(size=(30, 32)),
+    )
+    expected = KNNClassifier().fit(sparse.csr_array(X), y).predict_proba(Q)
+    assert_allclose(KNNClassifier().fit(X, y).predict_proba(Q), expected, atol=1e-6)
 
 
 def test_centroids(data):

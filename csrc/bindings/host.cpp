@@ -38,8 +38,20 @@ int guarded(Arguments... arguments) {
     }
 }
 
-void new_cosine_index(const SparseRows& rows, std::shared_ptr<const CosineIndex>& index) {
-    index = std::make_shared<CosineIndex>(rows);
+void new_cosine_index(const SparseRows& rows, bool by_product,
+                      std::shared_ptr<const CosineIndex>& index) {
+    index = std::make_shared<CosineIndex>(rows, by_product);
+}
+
+void new_grouped_index(const SparseRows& centroids, const SparseRows& members,
+                       std::span<const std::int64_t> bounds,
+                       std::shared_ptr<const GroupedIndex>& index) {
+    index = std::make_shared<GroupedIndex>(centroids, members, bounds);
+}
+
+void search_grouped_index(const GroupedIndex& index, const SparseRows& queries, std::size_t groups,
+                          std::size_t k, int jobs, float* similarities, std::int64_t* ids) {
+    index.search(queries, groups, k, jobs, similarities, ids);
 }
 
 void search_cosine_index(const CosineIndex& index, const SparseRows& queries, std::size_t k,
@@ -59,6 +71,11 @@ Api api{
     .train_svm = guarded<train_svm>,
     .new_cosine_index = guarded<new_cosine_index>,
     .search_cosine_index = guarded<search_cosine_index>,
+    .new_grouped_index = guarded<new_grouped_index>,
+    .search_grouped_index = guarded<search_grouped_index>,
+    .dot_products = guarded<dot_products>,
+    .partition_graph = guarded<partition_graph>,
+    .split_graph = guarded<split_graph>,
 };
 
 }  // namespace

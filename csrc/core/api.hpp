@@ -5,7 +5,9 @@
 #include <cstdint>
 
 #include "core/classify/svm.hpp"
+#include "core/cluster/partition.hpp"
 #include "core/neighbors/cosine_index.hpp"
+#include "core/neighbors/products.hpp"
 #include "core/sequence/crf_trainer.hpp"
 #include "core/sequence/decode.hpp"
 #include "core/sequence/distributions.hpp"
@@ -26,9 +28,19 @@ struct Api {
     int (*reestimate)(Distributions old, double extra, bool keep_zeros, double* counts);
     int (*train_crf)(const CrfProblem&, float* weights, double* transitions);
     int (*train_svm)(const SvmProblem&, float* weights, float* duals);
-    int (*new_cosine_index)(const SparseRows&, std::shared_ptr<const CosineIndex>& index);
+    int (*new_cosine_index)(const SparseRows&, bool by_product,
+                            std::shared_ptr<const CosineIndex>& index);
     int (*search_cosine_index)(const CosineIndex&, const SparseRows& queries, std::size_t k,
                                int jobs, float* similarities, std::int64_t* ids);
+    int (*new_grouped_index)(const SparseRows& centroids, const SparseRows& members,
+                             std::span<const std::int64_t> bounds,
+                             std::shared_ptr<const GroupedIndex>& index);
+    int (*search_grouped_index)(const GroupedIndex&, const SparseRows& queries, std::size_t groups,
+                                std::size_t k, int jobs, float* similarities, std::int64_t* ids);
+    int (*dot_products)(const PreciseRows& queries, const PreciseRows& rows,
+                        const std::int64_t* ids, std::size_t k, int jobs, double* products);
+    int (*partition_graph)(const PartitionProblem&, std::size_t count, std::int32_t* parts);
+    int (*split_graph)(const PartitionProblem&, std::size_t max_size, std::int32_t* parts);
 };
 
 }  // namespace pk

@@ -5,10 +5,25 @@ from pykernel.classify.text import METHODS, TextClassifier
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pykernel.classify.estimators import CentroidClassifier, KNNClassifier, NaiveBayes
+    from pykernel.classify.estimators import (
+        CentroidClassifier,
+        GISClassifier,
+        KNNClassifier,
+        NaiveBayes,
+    )
 else:  # they import scikit-learn
     __getattr__ = lazy_attributes(
-        __name__, dict.fromkeys(["CentroidClassifier", "KNNClassifier", "NaiveBayes"], "estimators")
+        __name__,
+        dict.fromkeys(
+            ["CentroidClassifier", "GISClassifier", "KNNClassifier", "NaiveBayes"], "estimators"
+        ),
     )
 
-__all__ = ["METHODS", "CentroidClassifier", "KNNClassifier", "NaiveBayes", "TextClassifier"]
+__all__ = [
+    "METHODS",
+    "CentroidClassifier",
+    "GISClassifier",
+    "KNNClassifier",
+    "NaiveBayes",
+    "TextClassifier",
+]

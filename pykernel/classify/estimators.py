@@ -1,6 +1,6 @@
 """scikit-learn classifiers over sparse rows."""
 
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,10 @@ from pykernel._labels import encode_labels
 from pykernel._model import Model
 from pykernel._sparse import Rows
 from pykernel.classify import linear
+from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
 from pykernel.classify.votes import Electorate
 from pykernel.neighbors import CosineIndex
+from pykernel.neighbors.dense import suits_faiss
 
 
 class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
@@ -27,7 +29,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float32, np.float64])
         check_classification_targets(y)
         classes, numbers = encode_labels(y, X.shape[0])
-        self._fit(Rows.of(X).checked(), numbers, len(classes))
+        self._fit(X if self._takes_whole(X) else Rows.of(X).checked(), numbers, len(classes))
         self.classes_ = classes
         return self
 
@@ -37,14 +39,19 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         labels: NDArray[Any] = self.classes_[best]
         return labels
 
-    def _rows(self, X: Any) -> Rows:
+    def _rows(self, X: Any) -> Any:
         # scikit-learn's validation costs many times a prediction, so CSR does without it.
         if getattr(X, "format", None) == "csr" and hasattr(self, "classes_"):
             rows = Rows.of(X)
             if rows.width == self.n_features_in_:
                 return rows
         check_is_fitted(self, "classes_")
-        return Rows.of(validate_data(self, X, accept_sparse="csr", reset=False))
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        return X if self._takes_whole(X) else Rows.of(X)
+
+    def _takes_whole(self, X: Any) -> bool:
+        """Whether a dense X is to stay dense."""
+        return False
 
     def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
         raise NotImplementedError
@@ -70,7 +77,30 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         return model
 
 
-class KNNClassifier(_Classifier):
+class _VotingClassifier(_Classifier):
+    _electorate: Electorate
+    weights: str
+    n_jobs: int | None
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each class's share of the votes: (rows, classes)."""
+        return self._scores(self._rows(X))
+
+    def _is_weighted(self) -> bool:
+        require_choice("weights", self.weights, ("similarity", "uniform"))
+        return self.weights == "similarity"
+
+    def _state(self) -> dict[str, Any]:
+        return super()._state() | self._electorate.to_state()
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> Self:
+        model = super()._from_state(state)
+        model._electorate = Electorate.from_state(state)
+        return model
+
+
+class KNNClassifier(_VotingClassifier):
     """The vote of the nearest training rows by cosine, found exactly.
 
     Parameters
@@ -88,27 +118,70 @@ class KNNClassifier(_Classifier):
         self.weights = weights
         self.n_jobs = n_jobs
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each class's share of the votes: (rows, classes)."""
-        return self._scores(self._rows(X))
+    def _takes_whole(self, X: Any) -> bool:
+        return suits_faiss(X)
 
-    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Any, classes: NDArray[np.int32], n_classes: int) -> None:
         require_count("n_neighbors", self.n_neighbors)
-        require_choice("weights", self.weights, ("similarity", "uniform"))
+        self._is_weighted()
         self._electorate = Electorate.of(CosineIndex(rows), classes)
 
+    def _scores(self, rows: Any) -> NDArray[np.float64]:
+        return self._electorate.shares(rows, self.n_neighbors, self._is_weighted(), self.n_jobs)
+
+
+class GISClassifier(_VotingClassifier):
+    """KNN that reads only the likeliest clusters: generalized instances with backtracking.
+
+    CHAMELEON splits each class into small clusters. A query finds the `k1` nearest centroids, and
+    the `k2` nearest rows of those clusters vote. It pays on long documents.
+
+    Parameters
+    ----------
+    k1 : by default from 3 for long rows to 16 for short ones. It may be changed after `fit`.
+    k2 : how many rows may vote.
+    cluster_size : the most rows in a cluster; by default a fifth of the root of their number.
+    weights, n_jobs : as in KNNClassifier.
+
+    Attributes
+    ----------
+    n_instances_ : the number of clusters.
+    """
+
+    def __init__(
+        self,
+        k1: int | None = None,
+        k2: int = 10,
+        *,
+        cluster_size: int | None = None,
+        weights: str = "similarity",
+        n_jobs: int | None = 1,
+    ) -> None:
+        self.k1 = k1
+        self.k2 = k2
+        self.cluster_size = cluster_size
+        self.weights = weights
+        self.n_jobs = n_jobs
+
+    @property
+    def n_instances_(self) -> int:
+        return self._index().n_instances
+
+    def _index(self) -> InstanceIndex:
+        return cast(InstanceIndex, self._electorate.index)
+
+    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+        for name in "k1", "k2", "cluster_size":
+            if name == "k2" or getattr(self, name) is not None:
+                require_count(name, getattr(self, name))
+        self._is_weighted()
+        size = self.cluster_size or usual_size(rows.height)
+        clusters = cluster_classes(rows, classes, size, self.n_jobs)
+        self._electorate = Electorate.of(InstanceIndex.of(rows, clusters, usual_k1(rows)), classes)
+
     def _scores(self, rows: Rows) -> NDArray[np.float64]:
-        weighted = self.weights == "similarity"
-        return self._electorate.shares(rows, self.n_neighbors, weighted, self.n_jobs)
-
-    def _state(self) -> dict[str, Any]:
-        return super()._state() | self._electorate.to_state()
-
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        model = super()._from_state(state)
-        model._electorate = Electorate.from_state(state)
-        return model
+        found = self._index().search(rows, self.k2, self.n_jobs, self.k1)
+        return self._electorate.tally(*found, self._is_weighted())
 
 
 class _LinearClassifier(_Classifier):

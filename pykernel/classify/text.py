@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pykernel.features.vectorizer import Text
     from pykernel.segment import Segmenter
 
-METHODS = ("linear", "knn", "centroid", "bayes")
+METHODS = ("linear", "knn", "gis", "centroid", "bayes")
 
 
 class TextClassifier(Estimator):
@@ -32,11 +32,12 @@ class TextClassifier(Estimator):
 
     Parameters
     ----------
-    method : "linear" (support vector machines), "knn", "centroid" or "bayes".
+    method : "linear" (support vector machines), "knn", "gis" (a faster "knn" for long texts),
+        "centroid" or "bayes".
     segmenter : by default the bundled CRF. It is saved with the model.
     vectorizer : a TextVectorizer whose settings replace the default features. It is copied.
     C : for "linear", how closely to fit the training texts; by default chosen on held-out ones.
-    n_neighbors : for "knn", how many texts vote.
+    n_neighbors : for "knn" and "gis", how many texts vote.
     n_jobs : threads for fitting and for batches. The result does not depend on them.
 
     >>> classifier = TextClassifier().fit(["质量很好", "质量很差"], ["good", "bad"])
@@ -102,7 +103,7 @@ class TextClassifier(Estimator):
         return float(accuracy_score(list(labels), self.predict(texts)))
 
     def explain(self, text: Text, top: int | None = 10) -> list[Evidence] | list[Neighbor]:
-        """What decided, strongest first: the words, or for "knn" the nearest training texts.
+        """What decided, strongest first: the words, or the training texts that voted.
 
         A word's weight is what it adds to the predicted class's lead over the runner-up.
         """

@@ -14,6 +14,7 @@ from pykernel._labels import encode_labels
 from pykernel._sparse import Rows
 from pykernel.classify import linear
 from pykernel.classify.calibration import Calibration, held_out_folds
+from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
 from pykernel.classify.nearest import NearestPredictor, pack_openings, vote_scores
 from pykernel.classify.predictor import LinearPredictor
 from pykernel.classify.reversal import Twins
@@ -58,7 +59,7 @@ def train(
     vectorizer = _vectorizer(settings, len(texts))
     rows = vectorizer._fit(texts, classes)()
     predictor: LinearPredictor | NearestPredictor
-    if settings.method == "knn":
+    if settings.method in ("knn", "gis"):
         progress("training", 0, 1)
         tables = _train_nearest(settings, rows, classes) | pack_openings(texts)
         predictor = NearestPredictor(vectorizer, tuple(names.tolist()), tables)
@@ -82,10 +83,21 @@ def _vectorizer(settings: TextClassifier, n_texts: int) -> TextVectorizer:
 
 
 def _train_nearest(settings: TextClassifier, rows: Rows, classes: Classes) -> dict[str, Any]:
-    electorate, k = Electorate.of(CosineIndex(rows), classes), settings.n_neighbors
-    held_out = np.hstack(held_out_folds(classes))
-    similarities, ids = electorate.index.search(rows.to_matrix()[held_out], k + 1, settings.n_jobs)
-    similarities[ids == held_out[:, None]] = 0  # a text does not vote on itself
+    k, jobs, folds = settings.n_neighbors, settings.n_jobs, held_out_folds(classes)
+    matrix, held_out = rows.to_matrix(), np.hstack(folds)
+    if settings.method == "knn":
+        electorate = Electorate.of(CosineIndex(rows), classes)
+        similarities, ids = electorate.index.search(matrix[held_out], k + 1, jobs)
+        similarities[ids == held_out[:, None]] = 0  # a text does not vote on itself
+    else:
+        clusters, k1 = cluster_classes(rows, classes, usual_size(rows.height), jobs), usual_k1(rows)
+        electorate, found = Electorate.of(InstanceIndex.of(rows, clusters, k1), classes), []
+        for fold in folds:  # a text must not draw its own cluster's centroid to itself
+            rest = clusters.copy()
+            rest[fold] = -1
+            index = InstanceIndex.of(rows, rest, k1)
+            found.append(index.search(matrix[fold], min(k, rows.height - len(folds[0])), jobs))
+        similarities, ids = np.vstack([s for s, _ in found]), np.vstack([i for _, i in found])
     scores = vote_scores(electorate.tally(similarities, ids, weighted=True))
     return electorate.to_state() | {
         "k": k,

@@ -6,17 +6,25 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel.classify.instances import InstanceIndex
 from pykernel.neighbors import CosineIndex
+
+
+def count_votes(classes: NDArray[Any], weights: NDArray[Any], n_classes: int) -> NDArray[Any]:
+    """(queries, classes), from each query's voters."""
+    size = len(classes) * n_classes
+    cells = classes + np.arange(0, size, n_classes)[:, None]
+    return np.bincount(cells.ravel(), weights.ravel(), size).reshape(-1, n_classes)
 
 
 @dataclass(frozen=True)
 class Electorate:
-    index: CosineIndex
+    index: CosineIndex | InstanceIndex
     classes: NDArray[np.int32]  # of the index's rows
     prior: NDArray[np.float64]
 
     @classmethod
-    def of(cls, index: CosineIndex, classes: NDArray[np.int32]) -> Self:
+    def of(cls, index: CosineIndex | InstanceIndex, classes: NDArray[np.int32]) -> Self:
         if classes.shape != index.shape[:1]:
             raise ValueError("there must be one class a row")
         return cls(index, classes, np.bincount(classes) / len(classes))
@@ -32,9 +40,7 @@ class Electorate:
     ) -> NDArray[np.float64]:
         # A row with nothing in common is no neighbour, though the search must list it to fill k.
         weights = np.maximum(similarities, 0) if weighted else similarities > 0
-        shape = len(ids), len(self.prior)
-        cells = self.classes[ids] + np.arange(0, shape[0] * shape[1], shape[1])[:, None]
-        votes = np.bincount(cells.ravel(), weights.ravel(), shape[0] * shape[1]).reshape(shape)
+        votes = count_votes(self.classes[ids], weights, len(self.prior))
         totals = votes.sum(axis=1, keepdims=True)
         return np.where(totals > 0, votes / np.maximum(totals, 1e-300), self.prior)
 
@@ -43,4 +49,5 @@ class Electorate:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls.of(CosineIndex._from_state(state["index"]), np.asarray(state["classes"]))
+        kind = InstanceIndex if "centroids" in state["index"] else CosineIndex
+        return cls.of(kind._from_state(state["index"]), np.asarray(state["classes"]))

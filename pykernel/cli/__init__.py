@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import pykernel
 from pykernel.cli.commands import (
+    cluster,
     cut,
     discover,
     evaluate,
@@ -23,6 +24,7 @@ COMMANDS = {
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "cluster": cluster,
     "train-segmenter": train_segmenter,
     "score-segmenter": score_segmenter,
     "discover": discover,

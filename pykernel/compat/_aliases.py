@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-PACKAGES = "jieba", "pycrfsuite", "sklearn_crfsuite", "hmmlearn"
+PACKAGES = "jieba", "pycrfsuite", "sklearn_crfsuite", "hmmlearn", "sparse_dot_topn"
 
 # For each package that stands aside, those of its real modules that have been imported.
 _displaced: dict[str, dict[str, ModuleType]] = {}
@@ -17,8 +17,8 @@ _displaced: dict[str, dict[str, ModuleType]] = {}
 def install(*packages: str) -> None:
     """From now on, importing one of these packages anywhere in the process gives its drop-in.
 
-    By default they are all that have one. Call it before the imports: a module that already holds
-    the original keeps it, and that draws a warning.
+    By default they are all that have one, but for scikit-learn. Call it before the imports: a
+    module that already holds the original keeps it, and that draws a warning.
     """
     if unknown := set(packages).difference(PACKAGES):
         raise ValueError(f"there is no drop-in for {unknown.pop()!r}, only {', '.join(PACKAGES)}")

@@ -11,7 +11,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-DISTRIBUTIONS = {"pycrfsuite": "python-crfsuite", "sklearn_crfsuite": "sklearn-crfsuite"}
+DISTRIBUTIONS = {
+    "pycrfsuite": "python-crfsuite",
+    "sklearn_crfsuite": "sklearn-crfsuite",
+    "sparse_dot_topn": "sparse-dot-topn",
+}
 
 
 def upstream(module: str, need: str) -> Any:

@@ -18,6 +18,7 @@ PYBIND11_MODULE(_arrays, module) {
     module.def("validate", [](const py::tuple& rows) { Rows(rows).view().validate(); });
     bind_sequence(module);
     bind_neighbors(module);
+    bind_cluster(module);
     bind_classify(module);
 }
 

@@ -73,6 +73,7 @@ class Rows {
 
 void bind_sequence(py::module_& module);
 void bind_neighbors(py::module_& module);
+void bind_cluster(py::module_& module);
 void bind_classify(py::module_& module);
 
 }  // namespace pk::bindings

@@ -1,6 +1,7 @@
 #include "core/neighbors/cosine_index.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <utility>
 
@@ -37,16 +38,33 @@ void CleanRows::append(SparseRow row, float* sums) {
     starts.push_back(static_cast<std::int64_t>(end));
 }
 
-CosineIndex::CosineIndex(const SparseRows& given)
-    : size(given.rows), padded_size(round_up(size, kBlock)), terms(given.width) {
-    require(size < INT32_MAX, "an index holds at most 2 billion rows");
+CleanRows::CleanRows(const SparseRows& given) {
+    require(given.rows < INT32_MAX, "an index holds at most 2 billion rows");
     given.validate();
-    rows.columns.reserve(given.starts[size]);
-    rows.values.reserve(given.starts[size]);
+    columns.reserve(given.starts[given.rows]);
+    values.reserve(given.starts[given.rows]);
     std::vector<float> sums(given.width);
-    for (std::size_t row = 0; row < size; ++row) {
+    for (std::size_t row = 0; row < given.rows; ++row) {
         if (row % 256 == 0) poll_interrupt();
-        rows.append(given[row], sums.data());
+        append(given[row], sums.data());
+    }
+}
+
+GroupedIndex::GroupedIndex(const SparseRows& centroids, const SparseRows& members,
+                           std::span<const std::int64_t> bounds)
+    : centroids(centroids, false), members(members), bounds(bounds.begin(), bounds.end()) {
+    require(centroids.width == members.width && bounds.size() == centroids.rows + 1 &&
+                bounds[0] == 0 && std::ranges::is_sorted(bounds) &&
+                std::cmp_equal(bounds.back(), members.rows),
+            "the groups must divide the rows among the centroids");
+}
+
+CosineIndex::CosineIndex(const SparseRows& given, bool by_product)
+    : size(given.rows), padded_size(round_up(size, kBlock)), rows(given), terms(given.width) {
+    if (by_product) {
+        double least = DBL_MAX;
+        for (const double scale : rows.scales) least = scale > 0 ? std::min(least, scale) : least;
+        for (double& scale : rows.scales) scale = scale > 0 ? least : 0;
     }
 
     const auto for_each_entry = [this](auto visit) {

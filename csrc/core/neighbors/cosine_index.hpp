@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/common/aligned.hpp"
 #include "core/common/sparse.hpp"
 
 namespace pk {
@@ -16,9 +17,12 @@ namespace pk {
 // Rows with no zeros and no repeated column.
 struct CleanRows {
     std::vector<std::int64_t> starts{0};
-    std::vector<std::int32_t> columns;
-    std::vector<float> values;
+    AlignedVector<std::int32_t> columns;
+    AlignedVector<float> values;
     std::vector<double> scales;  // 1 / each row's length, or 0
+
+    CleanRows() = default;
+    explicit CleanRows(const SparseRows& given);
 
     void clear();
 
@@ -32,7 +36,8 @@ struct CleanRows {
 };
 
 struct CosineIndex {
-    explicit CosineIndex(const SparseRows& given);
+    // `by_product` ranks by the dot product: each row is then scaled as the longest is.
+    CosineIndex(const SparseRows& given, bool by_product);
 
     // Writes k results a query: best first, ties by lowest id. A zero vector's similarity is 0.
     // Queries may have more columns than the index.
@@ -61,9 +66,24 @@ struct CosineIndex {
     std::size_t size;
     std::size_t padded_size;
     CleanRows rows;
-    std::vector<Term> terms;
-    std::vector<Posting> postings;
-    std::vector<std::uint8_t> levels;
+    AlignedVector<Term> terms;
+    AlignedVector<Posting> postings;
+    AlignedVector<std::uint8_t> levels;
+};
+
+// Rows in groups, each with a centroid. A search reads only the groups whose centroids are nearest.
+struct GroupedIndex {
+    // Group g holds the members [bounds[g], bounds[g + 1]).
+    GroupedIndex(const SparseRows& centroids, const SparseRows& members,
+                 std::span<const std::int64_t> bounds);
+
+    // As CosineIndex::search. If the groups hold fewer than k rows, the rest are row 0, at 0.
+    void search(const SparseRows& queries, std::size_t groups, std::size_t k, int jobs,
+                float* similarities, std::int64_t* ids) const;
+
+    CosineIndex centroids;
+    CleanRows members;
+    std::vector<std::int64_t> bounds;
 };
 
 }  // namespace pk

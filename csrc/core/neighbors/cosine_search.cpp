@@ -29,8 +29,15 @@ struct SearchMemory {
     std::vector<std::span<const CosineIndex::Posting>> lists;
     std::vector<float> peaks;
     Buffer<Hit> touched;
+    std::vector<Hit> members;
     Shortlist shortlist;
 };
+
+PK_INLINE std::span<Hit> best_first(std::span<Hit> hits, std::size_t k) {
+    const auto best = hits.first(std::min(k, hits.size()));
+    std::partial_sort(hits.begin(), best.end(), hits.end());
+    return best;
+}
 
 class Search {
   public:
@@ -42,26 +49,29 @@ class Search {
         scores_ = memory.by_row.data();
     }
 
+    // The rows that may be among the k best, with estimates of their scores.
     template <std::size_t Bytes>
-    PK_INLINE void run(SparseRow given, float* similarities, std::int64_t* ids) {
+    PK_INLINE std::vector<Hit>& shortlist(SparseRow given) {
         memory_.query.clear();
         memory_.query.append(given, memory_.by_term.data());
-        const SparseRow query = memory_.query[0];
-
-        const std::size_t postings = add_postings(query);
+        const std::size_t postings = add_postings(memory_.query[0]);
         if (memory_.dense.empty() && postings < index_.size / 4) {
             shortlist_touched(postings);
         } else {
             add_dense();
             shortlist_all<Bytes>();
         }
+        return shortlist_.hits();
+    }
 
-        std::vector<Hit>& hits = shortlist_.hits();
-        rescore(query, hits);
-        std::partial_sort(hits.begin(), hits.begin() + static_cast<std::ptrdiff_t>(k_), hits.end());
-        for (std::size_t i = 0; i < k_; ++i) {
-            similarities[i] = hits[i].score;
-            ids[i] = hits[i].row;
+    // Writes the k best of these rows, by their exact scores for the latest query.
+    PK_INLINE void finish(const CleanRows& rows, std::span<Hit> hits, std::size_t k,
+                          float* similarities, std::int64_t* ids) const {
+        rescore(rows, memory_.query[0], hits);
+        hits = best_first(hits, k);
+        for (std::size_t i = 0; i < k; ++i) {
+            similarities[i] = i < hits.size() ? hits[i].score : 0;
+            ids[i] = i < hits.size() ? hits[i].row : 0;
         }
     }
 
@@ -219,7 +229,7 @@ class Search {
         // Too few rows score well above 0. Those whose estimate is 0 are no longer told from the
         // untouched, so every listed row is scored exactly.
         std::vector<Hit>& hits = shortlist_.hits();
-        hits.clear();
+        for (const Hit hit : hits) scores_[hit.row] = 1;
         const auto list_once = [&](std::uint32_t row) PK_KERNEL {
             if (std::exchange(scores_[row], 1) == 0) hits.push_back({0, row});
         };
@@ -231,17 +241,17 @@ class Search {
         for (const Hit hit : hits) scores_[hit.row] = 0;
     }
 
-    PK_INLINE void rescore(SparseRow query, std::span<Hit> hits) const {
-        for (const Hit hit : hits) __builtin_prefetch(&index_.rows.starts[hit.row]);
+    PK_INLINE void rescore(const CleanRows& rows, SparseRow query, std::span<Hit> hits) const {
+        for (const Hit hit : hits) __builtin_prefetch(&rows.starts[hit.row]);
         for (const Hit hit : hits) {
-            __builtin_prefetch(index_.rows[hit.row].columns);
-            __builtin_prefetch(index_.rows[hit.row].values);
-            __builtin_prefetch(&index_.rows.scales[hit.row]);
+            __builtin_prefetch(rows[hit.row].columns);
+            __builtin_prefetch(rows[hit.row].values);
+            __builtin_prefetch(&rows.scales[hit.row]);
         }
         float* weights = memory_.by_term.data();
         for (std::size_t i = 0; i < query.size; ++i) weights[query.columns[i]] = query.values[i];
         for (Hit& hit : hits) {
-            const SparseRow row = index_.rows[hit.row];
+            const SparseRow row = rows[hit.row];
             const auto product = [&](std::size_t i) PK_KERNEL {
                 return double{weights[row.columns[i]]} * row.values[i];
             };
@@ -251,7 +261,7 @@ class Search {
                 even += product(i - 1);
                 odd += product(i);
             }
-            const double scale = memory_.query.scales[0] * index_.rows.scales[hit.row];
+            const double scale = memory_.query.scales[0] * rows.scales[hit.row];
             hit.score = static_cast<float>((even + odd) * scale);
         }
         for (std::size_t i = 0; i < query.size; ++i) weights[query.columns[i]] = 0;
@@ -264,26 +274,54 @@ class Search {
     float* scores_;
 };
 
-}  // namespace
-
-void CosineIndex::search(const SparseRows& queries, std::size_t k, int jobs, float* similarities,
-                         std::int64_t* ids) const {
-    require(queries.width >= terms.size(), "the queries have fewer columns than the index");
-    require(k <= size, "k is above the row count");
+// answer.operator()<Bytes>(search, memory, i), a PK_KERNEL, for each query i.
+template <class Answer>
+void for_each_query(const CosineIndex& index, const SparseRows& queries, std::size_t k, int jobs,
+                    Answer answer) {
+    require(queries.width >= index.terms.size(), "the queries have fewer columns than the index");
+    require(k <= index.size, "k is above the row count");
     queries.validate();
     if (k == 0) return;
-    const auto bounds =
-        chunk_bounds(queries.rows, [&](std::size_t i) { return queries[i].size + size / 256; });
+    const auto bounds = chunk_bounds(
+        queries.rows, [&](std::size_t i) { return queries[i].size + index.size / 256; });
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
         const Scratch<SearchMemory> memory;
-        Search search(*this, queries.width, k, *memory);
+        Search search(index, queries.width, k, *memory);
         vectorized([&]<std::size_t Bytes>() PK_KERNEL {
             for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
-                search.run<Bytes>(queries[i], similarities + i * k, ids + i * k);
+                answer.template operator()<Bytes>(search, *memory, i);
             }
         });
         memory->clean = true;
     });
+}
+
+}  // namespace
+
+void CosineIndex::search(const SparseRows& queries, std::size_t k, int jobs, float* similarities,
+                         std::int64_t* ids) const {
+    for_each_query(*this, queries, k, jobs,
+                   [&]<std::size_t Bytes>(Search& search, SearchMemory&, std::size_t i) PK_KERNEL {
+                       search.finish(rows, search.shortlist<Bytes>(queries[i]), k,
+                                     similarities + i * k, ids + i * k);
+                   });
+}
+
+// The estimates are good enough to choose the groups by.
+void GroupedIndex::search(const SparseRows& queries, std::size_t groups, std::size_t k, int jobs,
+                          float* similarities, std::int64_t* ids) const {
+    require(groups > 0, "at least one group must be searched");
+    for_each_query(
+        centroids, queries, groups, jobs,
+        [&]<std::size_t Bytes>(Search& search, SearchMemory& memory, std::size_t i) PK_KERNEL {
+            memory.members.clear();
+            for (const Hit group : best_first(search.shortlist<Bytes>(queries[i]), groups)) {
+                for (auto row = bounds[group.row]; row < bounds[group.row + 1]; ++row) {
+                    memory.members.push_back({0, static_cast<std::uint32_t>(row)});
+                }
+            }
+            search.finish(members, memory.members, k, similarities + i * k, ids + i * k);
+        });
 }
 
 }  // namespace pk

@@ -11,7 +11,7 @@ from pykernel.cli.progress import Progress
 from pykernel.cli.readers import read_batches
 
 # The library's list, repeated so that starting any command does not import the classifiers.
-METHODS = ("linear", "knn", "centroid", "bayes")
+METHODS = ("linear", "knn", "gis", "centroid", "bayes")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

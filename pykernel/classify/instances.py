@@ -1,0 +1,105 @@
+"""Generalized instances: each class's small clusters, whose centroids a search tries first."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel import _arrays, _core
+from pykernel._checks import require_count
+from pykernel._sparse import Rows
+from pykernel.neighbors.cosine import require_width
+
+NEIGHBORS = 10  # of a row, in its class's graph
+MAX_WIDTH = 1 << 26
+
+
+def usual_size(n_rows: int) -> int:
+    """A query reads rows / size centroids and k1 · size rows, which balance at a root."""
+    return max(round(math.sqrt(n_rows) / 5), 2)
+
+
+def usual_k1(rows: Rows) -> int:
+    """The fewer terms a row has, the less a centroid tells of it, and the cheaper it is to read."""
+    return min(max(round(80 * math.sqrt(rows.height / max(len(rows.columns), 1))), 3), 16)
+
+
+def cluster_classes(
+    rows: Rows, classes: NDArray[np.int32], size: int, n_jobs: int | None
+) -> NDArray[np.intp]:
+    """Each row's cluster, by CHAMELEON within its class. None has more than `size` rows."""
+    from pykernel.cluster import merging
+    from pykernel.cluster.neighbor_graph import cosine_graph
+
+    matrix, clusters, used = rows.to_matrix(), np.empty(rows.height, np.intp), 0
+    for members in np.split(np.argsort(classes, kind="stable"), np.cumsum(np.bincount(classes))):
+        if len(members) == 0:
+            continue
+        graph = cosine_graph(matrix[members], NEIGHBORS, n_jobs)
+        parts = merging.split(graph, max(size // 2, 1), 0)
+        merges = merging.merge(graph, parts, merging.by_inner_edges(2, math.inf), size)
+        found = merging.components(int(parts.max()) + 1, merges)[parts]
+        clusters[members], used = used + found, used + int(found.max()) + 1
+    return clusters
+
+
+class InstanceIndex:
+    """Searches as CosineIndex does, but only in the `k1` clusters whose centroids are nearest."""
+
+    def __init__(self, centroids: Rows, members: Rows, ids: Any, bounds: Any, k1: int) -> None:
+        """Cluster c has the members [bounds[c], bounds[c + 1]); `ids` are their row numbers."""
+        if members.width > MAX_WIDTH:
+            raise ValueError(f"GIS takes at most {MAX_WIDTH:,} columns")
+        self._core = _arrays.GroupedIndex(centroids, members, bounds)
+        self._ids, self._bounds, self.k1 = np.asarray(ids), np.asarray(bounds), k1
+        self.shape, self.n_instances = (members.height, members.width), centroids.height
+
+    @classmethod
+    def of(cls, rows: Rows, clusters: NDArray[np.intp], k1: int) -> Self:
+        """A row whose cluster is negative is left out."""
+        from scipy.sparse import csr_array
+
+        matrix, ids = rows.to_matrix(), np.argsort(clusters, kind="stable")
+        ids = ids[clusters[ids] >= 0]
+        bounds = np.concatenate([[0], np.cumsum(np.unique(clusters[ids], return_counts=True)[1])])
+        sums = (
+            csr_array(
+                (rows.inverse_lengths()[ids].astype(matrix.dtype), ids, bounds),
+                (len(bounds) - 1, rows.height),
+            )
+            @ matrix
+        )
+        return cls(Rows.of(sums), Rows.of(matrix[ids]), ids, bounds, k1)
+
+    def search(
+        self, queries: Any, k: int, n_jobs: int | None, k1: int | None = None
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        rows = Rows.of(queries)
+        require_width(rows.width, self.shape[1])
+        k1, k2 = (
+            min(require_count("k1", self.k1 if k1 is None else k1), self.n_instances),
+            min(require_count("k2", k), self.shape[0]),
+        )
+        similarities, places = self._core.search(rows, k1, k2, _core.thread_count(n_jobs))
+        return similarities, self._ids[places]
+
+    def _state(self) -> dict[str, Any]:
+        names = "indptr", "indices", "data"
+        centroids, members = (dict(zip(names, each, strict=True)) for each in self._core.rows())
+        layout = {"ids": self._ids, "bounds": self._bounds, "width": self.shape[1], "k1": self.k1}
+        return {"centroids": centroids, "members": members, **layout}
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> Self:
+        centroids, members = (
+            Rows.from_tables(state[name], state["width"]) for name in ("centroids", "members")
+        )
+        return cls(
+            centroids, members, np.asarray(state["ids"]), np.asarray(state["bounds"]), state["k1"]
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._from_state, (self._state(),)
