@@ -36,7 +36,9 @@ def task(request, corpora):
 @pytest.mark.parametrize("tool", MODELS)
 def test_gis(measure, report, task, tool):
     name, X, y, Q, truth = task
-    model = measure("gis", f"{name}, fit", tool, lambda: MODELS[tool]().fit(X, y), rounds=1)
+    start = time.perf_counter()
+    model = MODELS[tool]().fit(X, y)
+    report.add("gis", f"{name}, fit", tool, time.perf_counter() - start)
     rounds = 1 if "scikit" in tool else 3
     found = measure(
         "gis", f"{name}, a query", tool, lambda: model.predict(Q), units=len(truth), rounds=rounds

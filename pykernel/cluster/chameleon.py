@@ -34,7 +34,7 @@ class Chameleon(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     metric : "cosine" or "euclidean"; "auto" is the first for sparse rows and the second for dense.
         "precomputed" takes the graph itself: (rows, rows) similarities, 0 where there is no edge.
     method : "inner" judges a merge against each cluster's own edges, after Chameleon 2. "paper"
-        judges it against each one's bisection, which is slower and does worse on noise.
+        judges it against each one's bisection, which is slower.
     alpha : the power of relative closeness, against relative interconnectivity.
     part_size : the most rows in a part; by default a hundredth of them.
     n_jobs : threads for finding the neighbours.
