@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.corpora import Corpora
 from benchmarks.report import Report
+from pykernel.sentiment import Lexicon
 
 ROOT = Path(__file__).parent.parent
 REPORT = Report()
@@ -28,6 +29,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.fixture(scope="session")
 def corpora(request: pytest.FixtureRequest) -> Corpora:
     return Corpora(request.config.getoption("--data"))
+
+
+@pytest.fixture(scope="session")
+def lexicons(corpora: Corpora) -> dict[str, Lexicon]:
+    if not corpora.public:
+        pytest.skip("needs the public lexicons and labelled sets")
+    names = {"HowNet": "hownet", "DUTIR": "dutir/情感词汇.csv"}
+    found = {name: Lexicon.read(corpora.folder / "lexicons" / path) for name, path in names.items()}
+    return found | {"bundled": Lexicon.bundled()}
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Fast Chinese word segmentation and text classification.
 
-The subpackages `segment`, `sequence`, `features`, `neighbors`, `cluster`, `classify` and `compat`
-load on first use.
+The subpackages `segment`, `sequence`, `features`, `neighbors`, `cluster`, `classify`, `sentiment`
+and `compat` load on first use.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pykernel import compat as compat
     from pykernel import features as features
     from pykernel import neighbors as neighbors
+    from pykernel import sentiment as sentiment
     from pykernel import sequence as sequence
 
 __version__ = "0.1.0"
@@ -66,6 +67,14 @@ def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArr
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> ModuleType:
-        if name not in ("classify", "cluster", "compat", "features", "neighbors", "sequence"):
+        if name not in (
+            "classify",
+            "cluster",
+            "compat",
+            "features",
+            "neighbors",
+            "sentiment",
+            "sequence",
+        ):
             raise AttributeError(f"module 'pykernel' has no attribute {name!r}")
         return importlib.import_module(f"pykernel.{name}")

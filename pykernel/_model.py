@@ -24,12 +24,19 @@ _PACKAGES = {
     "CRF": "sequence",
     "HMM": "sequence",
     "TextVectorizer": "features",
+    "Cooccurrence": "features",
     "CosineIndex": "neighbors",
     "GISClassifier": "classify",
     "CentroidClassifier": "classify",
     "KNNClassifier": "classify",
     "NaiveBayes": "classify",
     "TextClassifier": "classify",
+    "Lexicon": "sentiment",
+    "LexiconPolarity": "sentiment",
+    "HierarchicalPolarity": "sentiment",
+    "SubjectivityClassifier": "sentiment",
+    "BayesEmotion": "sentiment",
+    "MIEmotion": "sentiment",
 }
 
 

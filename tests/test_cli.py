@@ -284,3 +284,64 @@ def test_cluster(run, fail):
     assert [size for _, size, _ in rows] == ["60", "60"]
     assert [row["text"] for row in read_csv("g.csv")] == texts
     assert "1 texts cannot make 8" in fail("cluster", write("one.txt", "好\n"))
+
+
+@pytest.mark.parametrize("paper", [[], ["--paper"]])
+@pytest.mark.parametrize("method", ["lexicon", "hierarchical"])
+def test_polarity_methods(run, method, paper):
+    run("train", REVIEWS, "--model", "m.pk", "--method", method, *paper)
+    assert json.loads(run("evaluate", REVIEWS, "--model", "m.pk", "--json"))["accuracy"] > 0.7
+    assert run("predict", write("t.txt", "非常满意\n"), "--model", "m.pk").startswith("positive")
+
+
+def test_titles_are_read(run):
+    rows = "标题,text,label\n" + "很满意,收到了,good\n很失望,收到了,bad\n" * 15
+    run("train", write("t.csv", rows), "--model", "m.pk", "--method", "hierarchical")
+    new = write(
+        "t.jsonl", '{"text": "收到了", "title": "很满意"}\n{"text": "收到了", "title": "很失望"}'
+    )
+    assert [line[:3] for line in run("predict", new, "--model", "m.pk").splitlines()] == [
+        "goo",
+        "bad",
+    ]
+
+
+def test_subjectivity(run):
+    rows = "text,label\n" + "我觉得很好,Subjective\n三月上市,objective\n" * 12
+    run("train", write("t.csv", rows), "--model", "m.pk", "--method", "subjectivity")
+    assert json.loads(run("evaluate", "t.csv", "--model", "m.pk", "--json"))["accuracy"] == 1
+
+
+def test_grow_lexicon(run):
+    write(
+        "t.txt",
+        "屏幕非常漂亮，按键非常透亮。昨天收到。\n屏幕非常糟糕，按键非常松垮。昨天收到。\n" * 50,
+    )
+    write("seeds.csv", "word,polarity\n漂亮,1\n糟糕,-1\n")
+    run("grow-lexicon", REVIEWS, "--output", "grown.csv")
+    assert {"word": "喜欢", "polarity": "positive"}.items() <= next(
+        row for row in read_csv("grown.csv") if row["word"] == "喜欢"
+    ).items()
+    run("train", "t.txt", "--model", "m.pk", "--method", "lexicon", "--lexicon", "seeds.csv")
+    assert run("predict", write("new.txt", "透亮\n"), "--model", "m.pk").startswith("positive")
+
+
+@pytest.mark.parametrize("method", ["bayes-emotion", "mi-emotion"])
+def test_emotion_models(run, method):
+    write("t.csv", "text,label\n" + "今天很开心,乐\n今天很生气,anger\n" * 10)
+    run("train", "t.csv", "--model", "m.pk", "--method", method)
+    write(
+        "e.csv",
+        "text,label,secondary\n开心,乐,\n开心,like,happiness\n生气,fear,none\n,none,\n嗯,none,\n",
+    )
+    assert json.loads(run("evaluate", "e.csv", "--model", "m.pk", "--json"))["emotion_score"] == 0.5
+    assert run("emotion", "生气", "--model", "m.pk").startswith("怒 anger")
+
+
+@pytest.mark.filterwarnings("default:no installed font")
+def test_emotion(run, fail):
+    first, *others = run("emotion", "今天非常开心 $a^", "--plot", "out.png").splitlines()
+    assert first.startswith("乐 happiness") and "███" in first and first.endswith("开心")
+    assert len(others) == 6 and Path("out.png").read_bytes().startswith(b"\x89PNG")
+    assert run("emotion", "星期三") == "none\n"
+    assert "are for the methods" in fail("train", REVIEWS, "--model", "m.pk", "--paper")

@@ -11,7 +11,7 @@ cdef extern from "core/classify/linear_model.hpp" namespace "pk" nogil:
     cdef cppclass CLinearModel "pk::LinearModel":
         CLinearModel(const CVectorizer&, const Tables&) except +translate
         Probabilities predict(const Document&, PredictionMemory&) except +translate
-        Tables predict_batch "predict"(const vector[Document]&, int) except +translate
+        Tables predict_batch "predict"(const vector[Document]&, cbool, int) except +translate
 
 
 WEIGHT_PADDING = kWeightPadding
@@ -44,10 +44,10 @@ cdef class LinearModel:
                 best = c
         return self.labels[best], probabilities[best]
 
-    def predict_proba(self, texts, n_jobs):
+    def predict_batch(self, texts, bint raw, n_jobs):
         cdef Documents documents = Documents(texts)
         cdef int jobs = thread_count(n_jobs)
         cdef Tables result
         with nogil:
-            result = deref(self.core).predict_batch(documents.items, jobs)
-        return from_tables(result)["probabilities"]
+            result = deref(self.core).predict_batch(documents.items, raw, jobs)
+        return from_tables(result)["values"]

@@ -68,6 +68,7 @@ include "jieba.pxi"
 include "keywords.pxi"
 include "features.pxi"
 include "classify.pxi"
+include "lexicon.pxi"
 
 use_instruction_set(os.fsencode(os.environ.get("PYKERNEL_ISA") or instruction_sets()[-1]))
 watch_for_interrupts()

@@ -4,10 +4,6 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk" nogil:
     cdef cppclass Span:
         uint32_t start, end
 
-    cdef cppclass WordList:
-        vector[uint32_t] codes
-        vector[uint32_t] starts
-
 
 cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
     cdef cppclass Entries:
@@ -62,7 +58,6 @@ cdef extern from "bindings/token_list.hpp" namespace "pk":
 
 
 cdef extern from "Python.h":
-    object PyUnicode_FromKindAndData(int, const void*, Py_ssize_t)
     void PyObject_GC_UnTrack(PyObject*)
 
 
@@ -173,14 +168,7 @@ cdef class JiebaWords:
         self.editable().set_total(total)
 
     def first_words(self):
-        cdef WordList words = deref(self.core).first_words()
-        cdef size_t i
-        return [
-            PyUnicode_FromKindAndData(
-                4, &words.codes[words.starts[i]], words.starts[i + 1] - words.starts[i]
-            )
-            for i in range(words.starts.size() - 1)
-        ]
+        return strings_of(deref(self.core).first_words())
 
     cdef list run(
         self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, listed

@@ -19,6 +19,7 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
     cdef cppclass CSegmenter "pk::Segmenter":
         CSegmenter(const Tables&, TaggerPointer, const Tables&) except +translate
         const CharacterTable& characters()
+        WordList folded(const vector[Text]&) except +translate
         bint knows(Text) except +translate
         double confidence(Text, size_t, size_t) except +translate
         TokenEnds cut(Text, CutMemory&) except +translate
@@ -134,6 +135,10 @@ cdef class Segmenter:
     def knows(self, word, /):
         """Whether this is a user word, or was among the words that the segmenter learnt from."""
         return self.get().knows(read_text(word))
+
+    def _fold(self, words):
+        cdef tuple given = as_texts(words)
+        return strings_of(self.get().folded(read_texts(given)))
 
     def _confidence(self, text, size_t start, size_t end):
         return self.get().confidence(read_text(text), start, end)

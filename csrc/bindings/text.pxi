@@ -12,6 +12,10 @@ cdef extern from "core/features/analyzer.hpp" namespace "pk" nogil:
         Text text
         vector[uint32_t] ends
 
+    cdef cppclass WordList:
+        vector[uint32_t] codes
+        vector[uint32_t] starts
+
 
 cdef extern from *:
     """
@@ -22,6 +26,7 @@ cdef extern from *:
     #endif
     """
     int make_ready "pk_make_ready"(object) except -1
+    object PyUnicode_FromKindAndData(int, const void*, Py_ssize_t)
 
 
 # Below this many characters a call is too short to be worth giving up the GIL.
@@ -59,6 +64,16 @@ cdef vector[Text] read_texts(tuple texts) except *:
     for i in range(len(texts)):
         result.push_back(read_text(texts[i], i))
     return move(result)
+
+
+cdef list strings_of(const WordList& words):
+    cdef size_t i
+    return [
+        PyUnicode_FromKindAndData(
+            4, &words.codes[words.starts[i]], words.starts[i + 1] - words.starts[i]
+        )
+        for i in range(words.starts.size() - 1)
+    ]
 
 
 cdef object read_document(object given, Document& document, Py_ssize_t index=-1):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pykernel import _arrays, _core
 from pykernel._sparse import Rows
+from pykernel.classify.calibration import Calibration
 
 Classes = NDArray[np.int32]
 
@@ -24,6 +25,18 @@ class Linear(NamedTuple):
     def centred(self) -> "Linear":
         """The same decisions, with scores that sum to zero over the classes."""
         return Linear(*(part - part.mean(axis=-1, keepdims=True) for part in self))
+
+    def tables(self, calibration: Calibration, prior: NDArray[np.float64]) -> dict[str, Any]:
+        """Those of csrc/core/classify/linear_model.hpp."""
+        step = float(np.abs(self.weights).max()) / 32767 or 1.0
+        weights = np.rint(self.weights / step).astype(np.int16)
+        return {
+            "weights": np.append(weights, np.zeros(_core.WEIGHT_PADDING, np.int16)),
+            "scale": np.array([calibration.slope * step]),
+            "bias": calibration.slope * self.bias.astype(np.float64),
+            "shift": np.array([calibration.offset, calibration.lean]),
+            "prior": prior,
+        }
 
 
 def centroids(rows: Rows, classes: Classes, n_classes: int) -> Linear:

@@ -28,7 +28,9 @@ class LinearPredictor:
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
         import numpy as np
 
-        return np.asarray(self._core.predict_proba(texts, n_jobs)).reshape(-1, len(self.labels))
+        return np.asarray(self._core.predict_batch(texts, False, n_jobs)).reshape(
+            -1, len(self.labels)
+        )
 
     def explain(self, text: Text) -> list[Evidence]:
         import numpy as np

@@ -158,12 +158,4 @@ def _train_linear(
         terms, model = Twins(vectorizer._terms()).extend(model, frequencies)
         vectorizer._adopt(vectorizer.segmenter_, vectorizer._fitted | terms.to_state())
 
-    step = float(np.abs(model.weights).max()) / 32767 or 1.0
-    weights = np.rint(model.weights / step).astype(np.int16)
-    return {
-        "weights": np.append(weights, np.zeros(_core.WEIGHT_PADDING, np.int16)),
-        "scale": np.array([calibration.slope * step]),
-        "bias": calibration.slope * model.bias.astype(np.float64),
-        "shift": np.array([calibration.offset, calibration.lean]),
-        "prior": sizes / sizes.sum(),
-    }
+    return model.tables(calibration, sizes / sizes.sum())

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 import pykernel
@@ -10,7 +11,9 @@ from pykernel.cli.commands import (
     cluster,
     cut,
     discover,
+    emotion,
     evaluate,
+    grow_lexicon,
     polarity,
     predict,
     score_segmenter,
@@ -21,9 +24,11 @@ from pykernel.cli.commands import (
 COMMANDS = {
     "cut": cut,
     "polarity": polarity,
+    "emotion": emotion,
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "grow-lexicon": grow_lexicon,
     "cluster": cluster,
     "train-segmenter": train_segmenter,
     "score-segmenter": score_segmenter,
@@ -37,7 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
     try:
         args = _parser().parse_args(argv)
-        COMMANDS[args.command].run(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = _warn
+            COMMANDS[args.command].run(args)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -59,6 +66,10 @@ def _parser() -> argparse.ArgumentParser:
         summary = command.__doc__
         command.add_arguments(commands.add_parser(name, help=summary, description=summary))
     return parser
+
+
+def _warn(message: object, *where: object, **more: object) -> None:
+    print("pykernel: warning:", message, file=sys.stderr)
 
 
 def _fail(message: str) -> int:

@@ -6,12 +6,13 @@ from contextlib import closing
 from functools import cache
 from typing import Any
 
+from pykernel._spreadsheet import inert
 from pykernel.cli import options
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.readers import read_batches
 from pykernel.cli.readers.source import Batch
-from pykernel.cli.writers import Rows, inert, table_format
+from pykernel.cli.writers import Rows, table_format
 
 Prediction = tuple[object, float]
 
@@ -21,9 +22,10 @@ def answer_texts(
     columns: Sequence[str],
     answer: Callable[[Batch], Rows],
     plain: Callable[[Iterable[Any]], str],
+    extra: str | None = None,
 ) -> None:
     """Write each batch's answers, through `plain` unless `--output` names a table."""
-    source = options.source(args)
+    source = options.source(args)._replace(extra=extra)
     check_destination(args.output, source, getattr(args, "model", None))
     heading, render = table_format(args.output, columns) or ("", plain)
     streaming = source.path is None and args.output is None
@@ -36,7 +38,9 @@ def answer_texts(
             write_text(file, render(answer(batch)))
 
 
-def label_texts(args: Namespace, classify: Callable[[list[str]], Iterable[Prediction]]) -> None:
+def label_texts(
+    args: Namespace, classify: Callable[[Batch], Iterable[Prediction]], extra: str | None = None
+) -> None:
     """Write a label and its probability before each text, or before each document's path."""
     source = options.source(args)
     blanks = 0
@@ -44,13 +48,13 @@ def label_texts(args: Namespace, classify: Callable[[list[str]], Iterable[Predic
     def answer(batch: Batch) -> Rows:
         nonlocal blanks
         blanks += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-        pairs = zip(classify(batch.texts), batch.files or batch.texts, strict=True)
+        pairs = zip(classify(batch), batch.files or batch.texts, strict=True)
         return [(label, probability, text) for (label, probability), text in pairs]
 
     subject = "file" if source.is_folder else "text"
-    answer_texts(args, ("label", "probability", subject), answer, _prediction_lines)
+    answer_texts(args, ("label", "probability", subject), answer, _prediction_lines, extra)
     if blanks:
-        source.warn(f"blank texts ({blanks:,}) got the commonest class of the training data")
+        source.warn(f"blank texts ({blanks:,}) got the model's answer for no evidence")
 
 
 def _prediction_lines(rows: Iterable[tuple[object, float, str]]) -> str:

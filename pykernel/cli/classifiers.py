@@ -1,19 +1,61 @@
 """Saved classifiers, as the commands use them."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pykernel
+from pykernel.cli.answering import Prediction
+from pykernel.cli.readers.source import Batch
 
-if TYPE_CHECKING:
-    from pykernel.classify import TextClassifier
+EMOTIONAL = "BayesEmotion", "MIEmotion"
+KINDS = (
+    "TextClassifier",
+    "LexiconPolarity",
+    "HierarchicalPolarity",
+    "SubjectivityClassifier",
+    *EMOTIONAL,
+)
 
 
-def load_classifier(path: Path, jobs: int) -> "TextClassifier":
-    from pykernel.classify import TextClassifier
+class Classifier:
+    def __init__(self, path: Path, jobs: int) -> None:
+        self.model = pykernel.load(path)
+        kind = type(self.model).__name__
+        if kind not in KINDS:
+            raise ValueError(f"{path}: holds a {kind}, not a text classifier")
+        self.model.n_jobs, self.is_emotional = jobs, kind in EMOTIONAL
+        self.title_column = "title" if kind == "HierarchicalPolarity" else None
 
-    model = pykernel.load(path)
-    if not isinstance(model, TextClassifier):
-        raise ValueError(f"{path}: holds a {type(model).__name__}, not a text classifier")
-    model.n_jobs = jobs
-    return model
+    def labels(self) -> list[str]:
+        return [*map(str, self.model.classes_.tolist()), *["none"] * self.is_emotional]
+
+    def predict(self, batch: Batch) -> Iterable[Prediction]:
+        if self.is_emotional:
+            shares, felt = self.model._judge(batch.texts)
+            best = zip(
+                self.model.classes_[shares.argmax(axis=1)], shares.max(axis=1), felt, strict=True
+            )
+            return [
+                (str(name), float(share)) if has else ("none", 0.0) for name, share, has in best
+            ]
+        titles = [batch.extras or None] if self.title_column else []
+        probabilities = self.model.predict_proba(batch.texts, *titles)
+        labels = self.model.classes_[probabilities.argmax(axis=1)]
+        return zip(labels.tolist(), probabilities.max(axis=1).tolist(), strict=True)
+
+    def respell(self, labels: Sequence[str]) -> Sequence[str]:
+        """An emotion may be named in either language, or by its code."""
+        return self.model._names(labels) if self.is_emotional else labels
+
+    def emotion_credits(self, batch: Batch) -> list[float]:
+        """For each text that has an emotion: 1 if a forced answer is it, 0.5 for the secondary."""
+        if not self.is_emotional:
+            return []
+        answers, firsts = self.model.predict(batch.texts, force=True), self.respell(batch.labels)
+        seconds = self.respell(batch.extras or [""] * len(firsts))
+        rows = zip(answers.tolist(), firsts, seconds, strict=True)
+        return [
+            1 if answer == first else 0.5 * (answer == second)
+            for answer, first, second in rows
+            if first != "none"
+        ]

@@ -15,7 +15,7 @@ from pykernel.cli.readers.source import Source
 SPOOL_BYTES = 64 << 20
 
 
-def check_destination(path: Path | None, source: Source, *models: Path | None) -> None:
+def check_destination(path: Path | None, source: Source | None, *models: Path | None) -> None:
     """Refuse, before any work is done, a path that cannot or must not be replaced."""
     if path is None:
         return
@@ -26,10 +26,12 @@ def check_destination(path: Path | None, source: Source, *models: Path | None) -
     if not path.is_file():
         return
     existing = path.stat()
-    if any(os.path.samestat(existing, read) for read in file_identities(source)):
+    if source and any(os.path.samestat(existing, read) for read in file_identities(source)):
         raise ValueError(f"{path}: is the input; choose another path to write to")
     if any(model and path.samefile(model) for model in models):
-        raise ValueError(f"{path}: is the model or a dictionary; choose another path to write to")
+        raise ValueError(
+            f"{path}: is the model, a dictionary or a lexicon; choose another path to write to"
+        )
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Precision, recall and F1 for each class, as a table or as JSON."""
 
 import json
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from unicodedata import east_asian_width
 
-from pykernel.cli.writers import inert
+from pykernel._spreadsheet import inert
 
 
 class Scores(TypedDict):
@@ -18,6 +18,7 @@ class Report(TypedDict):
     accuracy: float
     macro: Scores
     classes: dict[str, Scores]
+    emotion_score: NotRequired[float]
 
 
 def score(expected: list[str], predicted: list[str]) -> Report:
@@ -47,8 +48,10 @@ def as_table(report: Report) -> str:
         ("macro average", _figures(report["macro"])),
         ("accuracy", f"{report['accuracy']:29.3f}{report['macro']['support']:9}"),
     ]
-    width = max(_width(name) for name, _ in rows)
-    lines = [name + " " * (width - _width(name)) + figures for name, figures in rows]
+    if "emotion_score" in report:
+        rows.append(("emotion score", f"{report['emotion_score']:29.3f}"))
+    width = max(columns_of(name) for name, _ in rows)
+    lines = [name + " " * (width - columns_of(name)) + figures for name, figures in rows]
     return "".join(line.rstrip() + "\n" for line in lines)
 
 
@@ -62,6 +65,6 @@ def _figures(scores: Scores) -> str:
     return "{precision:11.3f}{recall:9.3f}{f1:9.3f}{support:9}".format_map(scores)
 
 
-def _width(text: str) -> int:
+def columns_of(text: str) -> int:
     """Terminal columns: a Chinese character takes two."""
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -2,22 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from pykernel._spreadsheet import inert
 from pykernel.cli.readers.source import COMPRESSIONS
 
 Rows = Iterable[Sequence[object]]
 Renderer = Callable[[Rows], str]
-
-# A signed number, such as the label -1, is harmless.
-_starts_formula = re.compile(r'[\s"]*(?:[=@]|[-+](?!\d+(?:\.\d+)?\Z))').match
-
-
-def inert(text: str) -> str:
-    """Mark as text what a spreadsheet would run as a formula."""
-    return "'" + text if _starts_formula(text) else text
 
 
 def table_format(path: Path | None, columns: Sequence[str]) -> tuple[str, Renderer] | None:

@@ -5,6 +5,7 @@ from pykernel.features.vectorizer import SCORES, TextVectorizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from pykernel.features.cooccurrence import Cooccurrence
     from pykernel.features.scores import (
         chi_square,
         expected_cross_entropy,
@@ -13,9 +14,12 @@ if TYPE_CHECKING:
         odds_ratio,
     )
 else:
-    __getattr__ = lazy_attributes(__name__, dict.fromkeys(SCORES, "scores"))
+    __getattr__ = lazy_attributes(
+        __name__, dict.fromkeys(SCORES, "scores") | {"Cooccurrence": "cooccurrence"}
+    )
 
 __all__ = [
+    "Cooccurrence",
     "TextVectorizer",
     "chi_square",
     "expected_cross_entropy",

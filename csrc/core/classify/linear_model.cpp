@@ -68,14 +68,19 @@ std::span<const double> LinearModel::predict(const Document& document,
     return scores;
 }
 
-Tables LinearModel::predict(std::span<const Document> documents, int jobs) const {
+Tables LinearModel::predict(std::span<const Document> documents, bool raw, int jobs) const {
     Tables result;
-    auto* out = add_table<double>(result, "probabilities", documents.size() * prior_.size());
+    auto* out = add_table<double>(result, "values", documents.size() * prior_.size());
     const auto bounds = document_chunks(documents);
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t index) {
         const Scratch<PredictionMemory> memory;
         for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-            std::ranges::copy(predict(documents[i], *memory), out + i * prior_.size());
+            const std::span values(out + i * prior_.size(), prior_.size());
+            if (raw) {
+                score(vectorizer_.row(documents[i], memory->row), values);
+            } else {
+                std::ranges::copy(predict(documents[i], *memory), values.begin());
+            }
         }
     });
     return result;

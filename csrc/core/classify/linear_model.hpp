@@ -22,8 +22,8 @@ class LinearModel {
     // The prior, if the document has no known term. The result lives in `memory`.
     std::span<const double> predict(const Document& document, PredictionMemory& memory) const;
 
-    // "probabilities", documents × classes.
-    Tables predict(std::span<const Document> documents, int jobs) const;
+    // "values", documents × classes: the probabilities or, if `raw`, x.
+    Tables predict(std::span<const Document> documents, bool raw, int jobs) const;
 
   private:
     void score(std::span<const Entry> row, std::span<double> scores) const;

@@ -200,8 +200,7 @@ Tables build_word_costs(const CharacterTable& characters, const std::vector<Text
                         const Tables& frequencies) {
     const auto counts = table<double>(frequencies, "frequency", words.size());
     WordList folded;
-    Buffer<Char> buffer;
-    for (const Text word : words) folded.add(characters.fold(word, buffer));
+    folded.add(characters, words);
     const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
     require_intact(!counts.empty() && std::ranges::min(counts) > 0 && std::isfinite(total),
                    "frequency");

@@ -68,8 +68,7 @@ void Segmenter::find_user_words(Units units, std::vector<FixedWord>& found) cons
 
 Tables Segmenter::add_user_words(const std::vector<Text>& words) const {
     auto all = user_words_ ? user_words_->words() : WordList();
-    Buffer<Char> buffer;
-    for (const Text word : words) all.add(characters_.fold(word, buffer));
+    all.add(characters_, words);
     return Dictionary::build(all, [](auto) { return 1; });
 }
 

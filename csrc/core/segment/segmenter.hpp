@@ -61,6 +61,12 @@ class Segmenter {
         return cut(characters_.fold(text, memory.chars), memory);
     }
 
+    WordList folded(const std::vector<Text>& words) const {
+        WordList list;
+        list.add(characters_, words);
+        return list;
+    }
+
     // The tables of a dictionary that holds the present user words and these.
     Tables add_user_words(const std::vector<Text>& words) const;
 

@@ -19,6 +19,11 @@ void WordList::add(std::span<const Char> word) {
     finish();
 }
 
+void WordList::add(const CharacterTable& characters, const std::vector<Text>& unfolded) {
+    Buffer<Char> buffer;
+    for (const Text word : unfolded) add(characters.fold(word, buffer));
+}
+
 Dictionary::Dictionary(const Tables& tables)
     : alphabet_(table<std::uint32_t>(tables, "alphabet")), nodes_(table<Node>(tables, "nodes")) {
     require_intact(!alphabet_.empty(), "alphabet");

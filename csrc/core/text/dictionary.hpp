@@ -21,6 +21,7 @@ class WordList {
     // Ends the word whose codes were just added.
     void finish();
     void add(std::span<const Char> word);
+    void add(const CharacterTable& characters, const std::vector<Text>& unfolded);
 
     std::size_t size() const { return starts.size() - 1; }
     std::u32string_view operator[](std::size_t i) const {

@@ -1,16 +1,15 @@
 """Group texts, and print each group's top words."""
 
-import sys
-import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from typing import Any
 
+from pykernel._spreadsheet import inert
 from pykernel.cli import options
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.segmenters import read_texts
-from pykernel.cli.writers import inert, table_format
+from pykernel.cli.writers import table_format
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,12 +47,7 @@ def _groups(texts: list[str], count: int, jobs: int) -> Any:
     # A long text has words enough; short ones meet mostly in their characters.
     grams = (1, 2) if sum(map(len, texts)) < 300 * len(texts) else None
     rows = TextVectorizer(char_ngrams=grams, n_jobs=jobs).fit_transform(texts)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        groups = Chameleon(count, n_jobs=jobs).fit_predict(rows)
-    for warning in caught:
-        print("pykernel: warning:", warning.message, file=sys.stderr)
-    return groups
+    return Chameleon(count, n_jobs=jobs).fit_predict(rows)
 
 
 def _summary(texts: list[str], groups: Any, top: int, jobs: int) -> str:

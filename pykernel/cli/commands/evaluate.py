@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from pykernel.cli import options
-from pykernel.cli.classifiers import load_classifier
+from pykernel.cli.classifiers import Classifier
 from pykernel.cli.labels import unify_labels
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
@@ -24,15 +24,20 @@ def run(args: Namespace) -> None:
 
     source = options.source(args)
     check_destination(args.output, source, args.model)
-    model = load_classifier(args.model, args.jobs)
+    classifier = Classifier(args.model, args.jobs)
+    source = source._replace(
+        extra="secondary" if classifier.is_emotional else classifier.title_column
+    )
     expected: list[str] = []
     predicted: list[str] = []
+    credits: list[float] = []
     with closing(Progress()) as progress:
         for batch in read_batches(source, progress):
-            expected += batch.labels
-            predicted += map(str, model.predict(batch.texts).tolist())
+            expected += classifier.respell(batch.labels)
+            predicted += (str(label) for label, _ in classifier.predict(batch))
+            credits += classifier.emotion_credits(batch)
 
-    classes = [str(label) for label in model.classes_.tolist()]
+    classes = classifier.labels()
     expected = unify_labels(expected, classes)
     if unknown := sorted(set(expected).difference(classes)):
         cause = f"the model has no class {listing(unknown)}; it knows {listing(classes)}"
@@ -41,6 +46,8 @@ def run(args: Namespace) -> None:
         source.warn(cause)
 
     report = scores.score(expected, predicted)
+    if credits:
+        report["emotion_score"] = sum(credits) / len(credits)
     render = scores.as_json if options.wants_json(args) else scores.as_table
     with open_output(args.output) as file:
         write_text(file, render(report))

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 import pykernel
 from pykernel.cli import options
 from pykernel.cli.answering import Prediction, label_texts
+from pykernel.cli.readers.source import Batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    def classify(texts: list[str]) -> list[Prediction]:
-        scores = pykernel.polarity(texts, n_jobs=args.jobs).tolist()
+    def classify(batch: Batch) -> list[Prediction]:
+        scores = pykernel.polarity(batch.texts, n_jobs=args.jobs).tolist()
         return [("positive", p) if p >= 0.5 else ("negative", 1 - p) for p in scores]
 
     label_texts(args, classify)

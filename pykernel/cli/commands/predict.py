@@ -1,11 +1,10 @@
 """Label each text with a trained model."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
 
 from pykernel.cli import options
-from pykernel.cli.answering import Prediction, label_texts
-from pykernel.cli.classifiers import load_classifier
+from pykernel.cli.answering import label_texts
+from pykernel.cli.classifiers import Classifier
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,11 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    model = load_classifier(args.model, args.jobs)
-
-    def classify(texts: list[str]) -> Iterable[Prediction]:
-        probabilities = model.predict_proba(texts)
-        labels = model.classes_[probabilities.argmax(axis=1)]
-        return zip(labels.tolist(), probabilities.max(axis=1).tolist(), strict=True)
-
-    label_texts(args, classify)
+    classifier = Classifier(args.model, args.jobs)
+    label_texts(args, classifier.predict, classifier.title_column)

@@ -17,11 +17,13 @@ _USUAL_NAMES = {
         *("标签", "类别", "分类", "情感", "情感倾向", "主题"),
         *("標籤", "類別", "分類", "情感傾向", "主題"),
     },
+    "title": {"headline", "标题", "標題"},
+    "secondary": {"次要情绪", "次要情感"},
 }
 
 
 def matching(names: Sequence[str], role: str, chosen: str | None) -> list[int]:
-    """The positions of the names that may play `role`, "text" or "label"."""
+    """The positions of the names that may play `role`."""
     if chosen and chosen in names:
         return [i for i, name in enumerate(names) if name == chosen]
     keys = [name_key(name) for name in names]
@@ -37,6 +39,11 @@ def find_columns(source: Source, names: Sequence[str], row: int) -> tuple[int, i
     if text == label:
         raise source.error(f"column {names[text]!r} cannot be both the text and the label", row)
     return text, label
+
+
+def find_extra(source: Source, names: Sequence[str], text: int) -> int | None:
+    found = matching(names, source.extra, None) if source.extra else []
+    return next((place for place in found if place != text), None)
 
 
 def name_key(name: str) -> str:

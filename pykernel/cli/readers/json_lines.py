@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from pykernel.cli.readers.cells import cell_text
-from pykernel.cli.readers.columns import find_columns
+from pykernel.cli.readers.columns import find_columns, find_extra
 from pykernel.cli.readers.decoding import line_blocks
 from pykernel.cli.readers.source import Batch, Source, listing
 
@@ -18,7 +18,7 @@ def read(source: Source) -> Iterator[Batch]:
     keys = None
     row = 0
     for lines in line_blocks(source, any_line_end=False):
-        texts, labels = [], []
+        texts, labels, extras = [], [], []
         for line in lines:
             row += 1
             if not (content := line.removeprefix("\ufeff").strip()):
@@ -26,11 +26,15 @@ def read(source: Source) -> Iterator[Batch]:
             record = _parse(source, content, row)
             text_key, label_key = keys = keys or _find_keys(source, list(record), row)
             texts.append(text := _value(source, record, text_key, row))
+            if source.extra:  # objects need not all have it
+                names = list(record)
+                at = find_extra(source, names, names.index(text_key))
+                extras.append("" if at is None else _value(source, record, names[at], row))
             if label_key is not None:
                 if not (label := _value(source, record, label_key, row)) and text:
                     raise source.error(f"no label in {label_key!r}", row)
                 labels.append(label)
-        yield Batch(texts, labels)
+        yield Batch(texts, labels, (), extras)
 
 
 def _parse(source: Source, line: str, row: int) -> Record:

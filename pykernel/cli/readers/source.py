@@ -17,6 +17,7 @@ class Batch(NamedTuple):
     texts: list[str]
     labels: Sequence[str] = ()
     files: Sequence[str] = ()
+    extras: Sequence[str] = ()  # if the source names an extra column, and has it
 
 
 class Source(NamedTuple):
@@ -29,6 +30,7 @@ class Source(NamedTuple):
     sheet: str | None = None
     text_column: str | None = None
     label_column: str | None = None
+    extra: str | None = None  # "title" or "secondary": a column to read too, if it is there
 
     @property
     def name(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from pykernel.cli.readers.columns import find_columns, matching, name_key
+from pykernel.cli.readers.columns import find_columns, find_extra, matching, name_key
 from pykernel.cli.readers.source import Batch, Source
 
 Row = tuple[int, list[str]]  # The number that the user sees, and the cells.
@@ -41,8 +41,8 @@ def read_table(source: Source, blocks: Iterator[list[Row]]) -> Iterator[Batch]:
 def _batch(source: Source, header: Row, rows: list[Row]) -> Batch:
     header_number, names = header
     text_at, label_at = find_columns(source, names, header_number)
-    width = len(names)
-    texts, labels = [], []
+    width, extra_at = len(names), find_extra(source, names, text_at)
+    texts, labels, extras = [], [], []
     for number, cells in rows:
         if len(cells) != width:
             # In a workbook nothing can spill over, so such cells are notes in the margin.
@@ -56,11 +56,13 @@ def _batch(source: Source, header: Row, rows: list[Row]) -> Batch:
         if cells[-1] == names[-1] and _repeats_header(cells, names):
             continue
         texts.append(text)
+        if extra_at is not None:
+            extras.append(cells[extra_at].strip())
         if label_at is not None:
             if not (label := cells[label_at].strip()) and text:
                 raise source.error(f"no label in column {names[label_at]!r}", number)
             labels.append(label)
-    return Batch(texts, labels)
+    return Batch(texts, labels, (), extras)
 
 
 def _blank(cells: list[str]) -> bool:

@@ -1,0 +1,206 @@
+#include "core/lexicon/matcher.hpp"
+
+#include "core/common/chunks.hpp"
+#include "core/common/errors.hpp"
+
+namespace pk {
+
+std::vector<std::size_t> text_chunks(const std::vector<Text>& texts) {
+    return chunk_bounds(texts.size(), [&](std::size_t i) { return texts[i].size; });
+}
+
+Tables Matcher::build(const Segmenter& segmenter, const std::vector<Text>& words) {
+    require(words.size() <= Dictionary::kMaxValue, "a lexicon may have at most 1,048,575 words");
+    return Dictionary::build(segmenter.folded(words), [](auto places) { return places[0] + 1; });
+}
+
+Matcher::Matcher(const Segmenter& segmenter, const Tables& tables)
+    : segmenter_(segmenter),
+      entries_(tables),
+      roles_(table<EntryRole>(tables, "roles")),
+      reach_(table<Reach>(tables, "reach", 1)[0]) {
+    require_intact(!roles_.empty(), "roles");
+}
+
+// The longest that ends where a word does. Also finds the longest modifier, wherever that ends.
+Word Matcher::longest_entry(std::uint32_t start, const std::uint8_t* is_end,
+                            std::span<const Char> chars, Word& modifier) const {
+    Word found{};
+    entries_.match_prefixes(chars.subspan(start), [&](std::size_t length, std::uint32_t entry) {
+        const Word word{{start, static_cast<std::uint32_t>(start + length)},
+                        entry < roles_.size() ? entry : 0,
+                        false};
+        if (is_end[word.span.end] != 0) found = word;
+        if (roles_[word.entry].modifies()) modifier = word;
+    });
+    return found;
+}
+
+void Matcher::find_words(Text text, MatchMemory& memory) const {
+    const auto chars = memory.chars = segmenter_.characters().fold(text, memory.cut.chars);
+    const TokenEnds ends = segmenter_.cut(chars, memory.cut);
+    const auto is_end = memory.is_end.take(chars.size() + 1);
+    std::ranges::fill(is_end, 0);
+    for (const std::uint32_t end : ends) is_end[end] = 1;
+
+    memory.words.clear();
+    bool opens = true;
+    std::uint32_t start = 0;
+    const auto add = [&](Word word) {
+        word.opens_clause =
+            std::exchange(opens, chars[start].kind() == Kind::kPunctuation && word.entry == 0);
+        memory.words.push_back(word);
+        start = word.span.end;
+    };
+    for (const std::uint32_t end : ends) {
+        if (end <= start) continue;
+        if (chars[start].kind() == Kind::kSpace) {
+            // Between Chinese words a space is a pause.
+            opens = opens || (end < chars.size() && chars[end].kind() == Kind::kHan);
+            start = end;
+            continue;
+        }
+        Word modifier{};
+        Word word = longest_entry(start, is_end.data(), chars, modifier);
+        if (word.entry == 0 && modifier.entry != 0) {
+            Word unused{};
+            word = longest_entry(modifier.span.end, is_end.data(), chars, unused);
+            if (word.entry != 0) add(modifier);
+        }
+        add(word.entry != 0 ? word : Word{{start, end}, 0, false});
+    }
+}
+
+// A term that is also a degree word, such as 好, is the latter just before another term.
+bool Matcher::is_term(std::span<const Word> words, std::size_t i) const {
+    const EntryRole role = roles_[words[i].entry];
+    if (!role.is(EntryRole::kTerm)) return false;
+    return role.degree == 0 || reach_.before == 0 || i + 1 == words.size() ||
+           words[i + 1].opens_clause || !roles_[words[i + 1].entry].is(EntryRole::kTerm);
+}
+
+// A modifier speaks of the next term of its clause, or else of the last.
+Mention Matcher::weigh(std::span<const Word> words, std::uint32_t i) const {
+    float strength = 1;
+    float reversal = 0;
+    const auto apply = [&](std::size_t j, float effect, bool negates) {
+        const EntryRole role = roles_[words[j].entry];
+        if (role.is(EntryRole::kNegator)) {
+            if (!negates) return;
+            if (strength > 1) strength = 0.5;  // 不太好 is milder than 不好
+            reversal += effect * (1 - 2 * reversal);
+        } else if (role.degree != 0) {
+            strength *= 1 + (role.degree - 1) * effect;
+        }
+    };
+    float effect = 1;
+    for (std::uint32_t j = i; j > 0 && i - j < reach_.before && !words[j].opens_clause; --j) {
+        if (is_term(words, j - 1) || roles_[words[j - 1].entry].is(EntryRole::kContrast)) break;
+        apply(j - 1, effect, true);
+        effect *= reach_.decay;
+    }
+    std::size_t last = i + 1;
+    while (last < words.size() && last - i <= reach_.after + reach_.before &&
+           !words[last].opens_clause && !is_term(words, last))
+        ++last;
+    if (last < words.size() && !words[last].opens_clause && is_term(words, last))
+        last -= std::min<std::size_t>(reach_.before, last - i - 1);
+    effect = 1;
+    for (std::size_t j = i + 1; j < last && j - i <= reach_.after; ++j, effect *= reach_.decay) {
+        apply(j, effect, j - i <= reach_.negating);
+    }
+    return {i, 0, strength * (1 - reversal), strength * reversal};
+}
+
+void Matcher::read(Text text, MatchMemory& memory) const {
+    find_words(text, memory);
+    split_sentences(memory.chars, memory.sentences);
+    std::vector<Mention>& mentions = memory.mentions;
+    mentions.clear();
+    const auto scale = [](Mention& mention, float factor) {
+        mention.plain *= factor;
+        mention.reversed *= factor;
+    };
+    std::uint32_t sentence = 0;
+    std::size_t unturned = 0;  // the first mention of this sentence since its last contrast
+    float stress = 1;
+    for (std::uint32_t i = 0; i < memory.words.size(); ++i) {
+        const Word word = memory.words[i];
+        if (word.entry == 0) continue;
+        for (; sentence + 1 < memory.sentences.size() &&
+               word.span.start >= memory.sentences[sentence].span.end;
+             ++sentence) {
+            unturned = mentions.size();
+            stress = 1;
+        }
+        if (roles_[word.entry].is(EntryRole::kContrast)) {
+            for (; unturned < mentions.size(); ++unturned)
+                scale(mentions[unturned], 1 - reach_.contrast);
+            stress = 1 + reach_.contrast;
+        } else if (is_term(memory.words, i)) {
+            mentions.push_back(weigh(memory.words, i));
+            mentions.back().sentence = sentence;
+            scale(mentions.back(), stress);
+        }
+    }
+    if (reach_.once != 0) drop_repeats(memory);
+}
+
+void Matcher::drop_repeats(MatchMemory& memory) const {
+    memory.seen.resize(std::max(memory.seen.size(), roles_.size()));
+    const auto seen = [&](Mention mention) -> auto& {
+        return memory.seen[memory.words[mention.word].entry];
+    };
+    std::erase_if(memory.mentions,
+                  [&](Mention mention) { return std::exchange(seen(mention), 1) != 0; });
+    for (const Mention mention : memory.mentions) seen(mention) = 0;
+}
+
+Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights, int jobs) const {
+    const auto all = table<float>(weights, "weights");
+    const std::size_t width = all.size() / (2 * roles_.size());
+    require_intact(all.size() == 2 * width * roles_.size(), "weights");
+    Tables result;
+    auto* scores = add_table<double>(result, "scores", texts.size() * width);
+    const auto bounds = text_chunks(texts);
+    parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
+        const Scratch<MatchMemory> memory;
+        for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
+            read(texts[i], *memory);
+            double* sums = scores + i * width;
+            std::fill_n(sums, width, 0);
+            for (const Mention mention : memory->mentions) {
+                const float* row = all.data() + 2 * width * memory->words[mention.word].entry;
+                for (std::size_t k = 0; k < width; ++k)
+                    sums[k] += mention.plain * row[k] + mention.reversed * row[width + k];
+            }
+        }
+    });
+    return result;
+}
+
+Tables Matcher::survey(const std::vector<Text>& texts) const {
+    std::vector<std::int64_t> sentences, mentions;
+    std::vector<float> strengths;
+    const Scratch<MatchMemory> memory;
+    std::int64_t earlier = 0;  // sentences
+    for (std::int64_t i = 0; i < std::ssize(texts); ++i) {
+        if (i % 16 == 0) poll_interrupt();
+        read(texts[i], *memory);
+        for (const auto [span, opens] : memory->sentences) {
+            sentences.insert(sentences.end(), {i, span.start, span.end, static_cast<int>(opens)});
+        }
+        for (const Mention mention : memory->mentions) {
+            const Word word = memory->words[mention.word];
+            mentions.insert(mentions.end(), {i, earlier + mention.sentence, mention.word,
+                                             word.span.start, word.span.end, word.entry});
+            strengths.insert(strengths.end(), {mention.plain, mention.reversed});
+        }
+        earlier += std::ssize(memory->sentences);
+    }
+    return {{"sentences", to_array(std::move(sentences))},
+            {"mentions", to_array(std::move(mentions))},
+            {"strengths", to_array(std::move(strengths))}};
+}
+
+}  // namespace pk

@@ -1,0 +1,60 @@
+#include "core/lexicon/word_stream.hpp"
+
+#include "core/common/errors.hpp"
+#include "core/text/keys.hpp"
+
+namespace pk {
+
+void WordStream::append(const Matcher& matcher, const std::vector<Text>& texts, int jobs) {
+    struct Block {
+        std::vector<std::uint64_t> keys;
+        std::vector<Span> spans;
+        std::vector<Char> chars;
+        std::vector<std::size_t> ends;
+    };
+    const auto bounds = text_chunks(texts);
+    std::vector<Block> blocks(bounds.size() - 1);
+    Tasks tasks(blocks.size(), jobs, [&](std::size_t chunk) {
+        const Scratch<MatchMemory> memory;
+        Block block;
+        for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
+            matcher.find_words(texts[i], *memory);
+            const auto offset = static_cast<std::uint32_t>(block.chars.size());
+            for (const Word word : memory->words) {
+                const auto [start, end] = word.span;
+                const auto length =
+                    std::min<std::uint32_t>(end - start, Dictionary::kMaxWordLength);
+                block.keys.push_back(key_of(&memory->chars[start], length));
+                block.spans.push_back({offset + start, offset + start + length});
+            }
+            block.chars.insert(block.chars.end(), memory->chars.begin(), memory->chars.end());
+            block.ends.push_back(block.keys.size());
+        }
+        blocks[chunk] = std::move(block);
+    });
+    for (std::size_t chunk = 0; chunk < blocks.size(); ++chunk) {
+        tasks.wait(chunk);
+        const Block block = std::move(blocks[chunk]);
+        require(ids_.size() + block.keys.size() < INT32_MAX,
+                "there are over 2 billion words: count them in shards");
+        for (const std::size_t end : block.ends)
+            starts_.push_back(static_cast<std::int64_t>(ids_.size() + end));
+        for (std::size_t i = 0; i < block.keys.size(); ++i) {
+            numbers_.prefetch(block.keys[std::min(i + 16, block.keys.size() - 1)]);
+            std::int32_t& number = numbers_[block.keys[i]];
+            if (number == 0) {
+                const auto [start, end] = block.spans[i];
+                vocabulary_.add(std::span(block.chars).subspan(start, end - start));
+                number = static_cast<std::int32_t>(vocabulary_.size());
+            }
+            ids_.push_back(number - 1);
+        }
+    }
+}
+
+Tables WordStream::release() {
+    return {{"ids", to_array(std::exchange(ids_, {}))},
+            {"starts", to_array(std::exchange(starts_, {0}))}};
+}
+
+}  // namespace pk

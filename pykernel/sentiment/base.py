@@ -1,0 +1,138 @@
+"""What the sentiment models share."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel._checks import require_choice
+from pykernel._estimator import Estimator
+from pykernel._labels import encode_labels
+from pykernel._model import restore, snapshot
+from pykernel.segment import Segmenter, default_segmenter
+from pykernel.sentiment.lexicon import Lexicon
+
+Doubles = NDArray[np.float64]
+State = dict[str, Any]
+
+
+class Judge(Estimator):
+    """A classifier of texts by a lexicon. `fit` makes a state, and `_load` what serves from it."""
+
+    METHODS: ClassVar[tuple[str, ...]]
+    lexicon: Lexicon | None
+    method: str
+    segmenter: Segmenter | None
+    n_jobs: int | None
+
+    def predict_proba(self, texts: Iterable[str]) -> Doubles:
+        """(texts, classes), in the order of `classes_`."""
+        raise NotImplementedError
+
+    def predict(self, texts: Iterable[str]) -> NDArray[Any]:
+        labels: NDArray[Any] = self.classes_[self.predict_proba(texts).argmax(axis=1)]
+        return labels
+
+    def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
+        """The share of labels predicted rightly."""
+        return float(np.mean([a == b for a, b in zip(self.predict(texts), labels, strict=True)]))
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        self._prepare()
+        return np.array(self._fitted["labels"])
+
+    def _prepare(self) -> None:
+        self._require_fitted()
+
+    def _given(self) -> tuple[Lexicon, Segmenter]:
+        require_choice("method", self.method, self.METHODS)
+        if not isinstance(self.lexicon, Lexicon | None):
+            raise TypeError(
+                f"lexicon must be a Lexicon, as from Lexicon.read, not {self.lexicon!r}"
+            )
+        lexicon = Lexicon.bundled() if self.lexicon is None else self.lexicon
+        return lexicon, self.segmenter or default_segmenter()
+
+    def _adopt(self, fitted: State, segmenter: Segmenter) -> Self:
+        self._load(fitted, segmenter)
+        self._fitted, self._segmenter = fitted, segmenter
+        return self
+
+    def _load(self, fitted: State, segmenter: Segmenter) -> None:
+        raise NotImplementedError
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        return tags
+
+    def _state(self) -> State:
+        self._prepare()
+        params = self.get_params(deep=False)
+        del params["segmenter"]
+        lexicon = params.pop("lexicon")
+        return {
+            "params": params,
+            "lexicon": None if lexicon is None else snapshot(lexicon),
+            "segmenter": snapshot(self._segmenter),
+            "fitted": self._fitted,
+        }
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        segmenter, lexicon = (
+            restore(state["segmenter"]),
+            state["lexicon"] and restore(state["lexicon"]),
+        )
+        options = state["params"] | {"lexicon": lexicon, "segmenter": segmenter}
+        return cls(**options)._adopt(state["fitted"], segmenter)
+
+
+class ReadyJudge(Judge):
+    """One that fits itself from its lexicon alone, if it is used before `fit`."""
+
+    def fit(self) -> Self:
+        raise NotImplementedError
+
+    def set_params(self, **params: object) -> Self:
+        if params.keys() - {"n_jobs"}:  # or the next call would answer by the old ones
+            vars(self).pop("_fitted", None)
+        return super().set_params(**params)
+
+    def _prepare(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            self.fit()
+
+
+def two_classes(labels: Iterable[Any], count: int) -> tuple[list[Any], NDArray[np.int32]]:
+    names, classes = encode_labels(labels, count)
+    if len(names) != 2:
+        raise ValueError(f"the labels must name two classes, not {len(names)}")
+    return names.tolist(), classes
+
+
+def both_ways(log_odds: Doubles) -> Doubles:
+    """(texts, 2): the probabilities of the first class and of the second."""
+    second = 0.5 + np.tanh(log_odds / 2) / 2
+    return np.stack([1 - second, second], axis=1)
+
+
+def logistic_slope(scores: Doubles, truth: NDArray[Any]) -> float:
+    """The factor that makes scores the best log odds of the truth, without moving a decision."""
+    from scipy.optimize import minimize_scalar
+
+    spread = float(np.sqrt(np.mean(scores**2))) or 1.0
+    targets = (truth * len(truth) + 1) / (len(truth) + 2)  # a perfect record is no certainty
+
+    def loss(log_slope: float) -> float:
+        odds = np.exp(log_slope) * scores / spread
+        return float((np.logaddexp(0, odds) - targets * odds).sum())
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-3, 5), method="bounded").x) / spread)

@@ -1,0 +1,148 @@
+"""What the two emotion models share."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel import _core
+from pykernel._checks import require_choice
+from pykernel.classify.explanation import Evidence
+from pykernel.features.matcher import Matcher
+from pykernel.segment import Segmenter, WhitespaceSegmenter
+from pykernel.sentiment.base import Doubles, Judge, State
+from pykernel.sentiment.categories import CLASSES, FINE, KNOWN, coarse, key_of, name_of
+from pykernel.sentiment.lexicon import Lexicon
+from pykernel.sentiment.rules import evidence_of
+from pykernel.sentiment.term_weights import TermWeights
+
+NONE = "none"
+LEAST_EVIDENCE = 0.01
+
+
+class Emotion(NamedTuple):
+    name: str
+    score: float
+    words: list[Evidence]  # that speak for it, the strongest first
+
+
+class Ontology(NamedTuple):
+    """A lexicon's emotion words, as arrays of (words, categories)."""
+
+    keys: list[str]
+    words: list[str]
+    plain: Doubles  # intensities
+    negated: Doubles  # the same, in the opposite categories
+    mild: NDArray[np.bool_]  # (words,): of a glad category, but no praise, such as 朋友
+
+    @classmethod
+    def of(
+        cls, lexicon: Lexicon, *, fine: bool, without: Iterable[str] = (), more: Iterable[str] = ()
+    ) -> Self:
+        level = (lambda key: key) if fine else coarse
+        senses = [e for e in lexicon.entries if e.category and e.category not in without]
+        found = {level(str(sense.category)) for sense in senses}.union(more)
+        if not found.isdisjoint(FINE if fine else CLASSES) and found <= KNOWN.keys():
+            found |= set(FINE if fine else CLASSES).difference(without)
+        if not found:
+            raise ValueError("the lexicon has no emotion categories")
+        keys = sorted(found, key=lambda key: name_of(key, "en"))
+        columns, rows = {key: i for i, key in enumerate(keys)}, {e.word: 0 for e in senses}
+        rows = {word: i for i, word in enumerate(rows)}
+        plain, negated = np.zeros((2, len(rows), len(keys)))
+        mild = np.ones(len(rows), bool)
+        for word, polarity, intensity, category in senses:
+            row, key = rows[word], str(category)
+            plain[row, columns[level(key)]] = max(plain[row, columns[level(key)]], intensity)
+            mild[row] &= polarity == 0 and coarse(key) in ("like", "happiness")
+            if key in KNOWN and (opposite := KNOWN[key].opposite) and level(opposite) in columns:
+                negated[row, columns[level(opposite)]] = intensity
+        return cls(keys, list(rows), plain, negated, mild)
+
+
+def with_evidence(weights: Doubles, evidence: Any) -> Doubles:
+    """A last column says whether there is any emotion."""
+    return np.column_stack([weights, evidence]).astype(float)
+
+
+class EmotionModel(Judge):
+    """Its logits are the sum of a matcher's weights, perhaps TermWeights, and a bias."""
+
+    fine: bool
+    language: str
+
+    def predict_proba(self, texts: Iterable[str]) -> Doubles:
+        """(texts, classes): each emotion's share, in the order of `classes_`. Rows sum to one."""
+        return self._judge(texts)[0]
+
+    def predict(self, texts: Iterable[str], *, force: bool = False) -> NDArray[Any]:
+        """Each text's emotion; or "none" where there is no evidence of any, unless `force`."""
+        shares, felt = self._judge(texts)
+        return np.where(felt | force, self.classes_[shares.argmax(axis=1)], NONE)
+
+    def explain(self, text: str, top: int | None = 3) -> list[Emotion]:
+        """The strongest emotions, with the words behind them; none if there is no evidence."""
+        (shares,), (felt,) = self._judge([text])
+        _, mentions = self._matcher.survey([text])
+        weights = self._matcher.weigh(mentions, self._fitted["weights"])[:, :-1]
+        weights -= weights.mean(axis=1, keepdims=True)
+        emotions = []
+        for column in np.argsort(-shares, kind="stable")[: top if felt else 0].tolist():
+            found = evidence_of(text, mentions, weights[:, column])
+            if self._terms and not self._fitted["by_character"]:
+                listed = {word.start for word in found}
+                found += [
+                    word for word in self._terms.explain(text, column) if word.start not in listed
+                ]
+            words = sorted(
+                (word for word in found if word.weight > 0), key=lambda word: -word.weight
+            )
+            emotions.append(Emotion(str(self.classes_[column]), float(shares[column]), words))
+        return emotions
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        self._prepare()
+        require_choice("language", self.language, ("en", "zh"))
+        return np.array([name_of(key, self.language) for key in self._fitted["keys"]])
+
+    def _judge(self, texts: Iterable[str]) -> tuple[Doubles, NDArray[np.bool_]]:
+        self._prepare()
+        texts = _core.as_texts(texts)
+        sums = (
+            self._matcher.score(texts, self._fitted["weights"], self.n_jobs) + self._fitted["bias"]
+        )
+        if self._terms:
+            sums += self._terms.scores(texts, self.n_jobs)
+        odds = np.exp(sums[:, :-1] - sums[:, :-1].max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True), sums[:, -1] > LEAST_EVIDENCE
+
+    def _load(self, fitted: State, segmenter: Segmenter) -> None:
+        self._matcher, self._terms = Matcher(segmenter, **fitted["matcher"]), None
+        if "terms" in fitted:
+            self._terms = TermWeights(
+                fitted["terms"], WhitespaceSegmenter() if fitted["by_character"] else segmenter
+            )
+
+    def _names(self, labels: Iterable[Any]) -> list[str]:
+        """Labels as this model spells them."""
+        return [name_of(key, self.language) for key in self._label_keys(labels)]
+
+    def _label_keys(self, labels: Iterable[Any]) -> list[str]:
+        keys = (key_of(str(label)) for label in labels)
+        return [
+            NONE if key.casefold() in (NONE, "无") else key if self.fine else coarse(key)
+            for key in keys
+        ]
+
+
+def state_of(
+    ontology: Ontology, matcher: Matcher, plain: Doubles, negated: Doubles, bias: Any
+) -> State:
+    return {
+        "keys": ontology.keys,
+        "matcher": matcher.to_state(),
+        "weights": matcher.pad(plain, negated),
+        "bias": np.asarray(bias, float),
+    }

@@ -1,0 +1,147 @@
+"""The two CRFs over each paragraph's sentences."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel._sparse import Rows
+from pykernel.classify.linear import SupportVectors
+from pykernel.features import TextVectorizer
+from pykernel.segment import Segmenter
+from pykernel.sentiment.base import Doubles
+from pykernel.sentiment.chain import Chain
+from pykernel.sentiment.outline import Outline
+from pykernel.sentiment.term_weights import TermWeights, folds_of, two_class_weights
+
+UNKNOWN, OBJECTIVE = -1, 2  # a sentence's label, beside the classes 0 and 1
+COST = 2.0
+CONTRARY = 0.7  # spreads: a sentence that scores so far from 0 keeps its own side
+
+
+class Reading(NamedTuple):
+    # Of each sentence:
+    subjective: NDArray[np.bool_]
+    polarities: Doubles  # log odds of the second class
+    weights: Doubles
+    # Of each paragraph:
+    votes: Doubles
+    masses: Doubles
+
+
+class Layers(NamedTuple):
+    """`margins` are the sentences' scores by the machine, or None for the paper's form."""
+
+    subjectivity: Chain
+    polarity: Chain
+
+    @classmethod
+    def fit(
+        cls, outline: Outline, margins: Doubles | None, classes: NDArray[Any], known: NDArray[Any]
+    ) -> Self:
+        # With no label of its own, a sentence is subjective if it holds any evidence.
+        subjective, sides = outline.lexical.any(axis=1), classes[outline.sentences.texts]
+        if margins is not None:
+            sure = np.abs(margins) / (margins.std() or 1.0)
+            subjective |= sure > 0.5
+            sides = np.where(sure > CONTRARY, margins > 0, sides)
+        subjective = np.where(known == UNKNOWN, subjective, known != OBJECTIVE)
+        sides = np.where(np.isin(known, (0, 1)), known, sides)
+        first, second = _features(outline, margins)
+        used = subjective | (margins is not None)
+        return cls(
+            Chain.fit(first, subjective, _lengths(outline, None)),
+            Chain.fit(second[used], sides[used], _lengths(outline, used)),
+        )
+
+    def read(self, outline: Outline, margins: Doubles | None) -> Reading:
+        first, second = _features(outline, margins)
+        subjective = self.subjectivity.log_odds(first, _lengths(outline, None)) > 0
+        used, polarities = subjective | (margins is not None), np.zeros(len(subjective))
+        polarities[used] = self.polarity.log_odds(second[used], _lengths(outline, used))
+        if margins is None:
+            votes = np.sign(outline.by_paragraph(np.sign(polarities)))
+            return Reading(subjective, polarities, subjective.astype(float), votes, np.abs(votes))
+        lengths = outline.sentences.ends - outline.sentences.starts
+        weights = lengths**0.25 * np.where(subjective, 1, 0.5)
+        return Reading(
+            subjective,
+            polarities,
+            weights,
+            outline.by_paragraph(weights * polarities),
+            outline.by_paragraph(weights),
+        )
+
+    def to_state(self) -> dict[str, Any]:
+        return {name: chain._asdict() for name, chain in self._asdict().items()}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(*(Chain(**state[name]) for name in cls._fields))
+
+
+def _features(outline: Outline, margins: Doubles | None) -> tuple[Doubles, Doubles]:
+    ones, sums = np.ones(len(outline.words)), np.sqrt(outline.lexical)
+    extra = [] if margins is None else [margins]
+    first = [ones, sums.any(axis=1), sums.sum(axis=1), *map(np.abs, extra)]
+    return np.stack(first, axis=1), np.stack([ones, *sums.T, *extra], axis=1)
+
+
+def _lengths(outline: Outline, used: NDArray[np.bool_] | None) -> NDArray[np.int64]:
+    return outline.by_paragraph(used).astype(np.int64)
+
+
+def known_labels(
+    outline: Outline, given: Iterable[Sequence[Any] | None] | None, names: list[Any]
+) -> NDArray[np.intp]:
+    """Each sentence's label, from those given for some documents."""
+    known = np.full(len(outline.words), UNKNOWN)
+    if given is None:
+        return known
+    numbers, lists = {"objective": OBJECTIVE, names[0]: 0, names[1]: 1}, list(given)
+    if len(lists) != outline.n_documents:
+        raise ValueError("sentence_labels must have a list, or None, for each text")
+    bodies = np.flatnonzero(~outline.is_title[outline.paragraphs])
+    bounds = np.searchsorted(outline.sentences.texts[bodies], range(len(lists) + 1))
+    for text, labels in enumerate(lists):
+        own = bodies[bounds[text] : bounds[text + 1]]
+        if labels is None:
+            continue
+        if len(labels) != len(own) or not numbers.keys() >= set(labels):
+            raise ValueError(
+                f"text {text} needs {len(own)} sentence labels, each of {list(numbers)}"
+            )
+        known[own] = [numbers[label] for label in labels]
+    return known
+
+
+def fit_machine(
+    outline: Outline, classes: NDArray[np.int32], segmenter: Segmenter, n_jobs: int | None
+) -> tuple[dict[str, Any], Doubles]:
+    """TermWeights' state, from whole documents; and each sentence's score with its own held out."""
+    owners = outline.sentences.texts
+    bounds = np.searchsorted(owners, range(outline.n_documents + 1)).tolist()
+    documents = ["\n".join(outline.words[a:b]) for a, b in pairwise(bounds)]
+    vectorizer = TextVectorizer(
+        segmenter,
+        char_ngrams=(1, 2),
+        negation=True,
+        min_df=1 + (len(documents) > 2000),
+        max_features=300_000,
+        n_jobs=n_jobs,
+    )
+    rows, sentences = (
+        Rows.of(vectorizer.fit_transform(documents)),
+        vectorizer.transform(outline.words),
+    )
+    weights, bias = two_class_weights(SupportVectors(n_jobs)(rows, classes, 2, cost=COST))
+    margins = sentences @ weights + bias
+    if np.bincount(classes).min() >= 10:  # with fewer, a held-out score says too little
+        for fold in folds_of(len(classes)):
+            own, offset = two_class_weights(
+                SupportVectors(n_jobs)(rows, np.where(fold, -1, classes), 2, cost=COST)
+            )
+            margins[fold[owners]] = sentences[fold[owners]] @ own + offset
+    return TermWeights.state_of(vectorizer, weights, bias), margins.astype(float)

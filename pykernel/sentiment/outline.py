@@ -1,0 +1,99 @@
+"""Documents as sentences and paragraphs, and how much each paragraph counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pykernel.features import TextVectorizer
+from pykernel.features.matcher import Sentences
+from pykernel.sentiment.base import Doubles
+from pykernel.sentiment.rules import Rules
+
+TOPIC_WORDS = 3  # of a document: a topic sentence holds one
+LIKE_THE_TITLE = 0.75  # cosine
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A document's title, if it is to count, is its first paragraph."""
+
+    n_documents: int
+    sentences: Sentences  # `texts` numbers the documents, and a title's offsets are into it
+    words: list[str]  # each sentence's text
+    paragraphs: NDArray[np.intp]  # of each sentence
+    lexical: Doubles  # each sentence's positive and negative sums, by the rules
+    is_title: NDArray[np.bool_]  # of each paragraph
+
+    @classmethod
+    def of(cls, texts: Sequence[str], titles: Sequence[str] | None, rules: Rules) -> Self:
+        step = 1 if titles is None else 2
+        parts = (
+            texts
+            if titles is None
+            else [part for pair in zip(titles, texts, strict=True) for part in pair]
+        )
+        found, mentions = rules.matcher.survey(parts)
+        spans = zip(found.texts.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True)
+        words, weights = (
+            [parts[part][start:end] for part, start, end in spans],
+            rules.weigh(mentions),
+        )
+        sums = [
+            np.bincount(mentions.sentences, (sign * weights).clip(0), len(words))
+            for sign in (1, -1)
+        ]
+        opens = found.open_paragraphs > 0
+        is_title = found.texts[opens] % step < step - 1
+        return cls(
+            len(texts),
+            found._replace(texts=found.texts // step),
+            words,
+            np.cumsum(opens) - 1,
+            np.stack(sums, axis=1),
+            is_title,
+        )
+
+    @property
+    def documents(self) -> NDArray[np.int64]:
+        """Of each paragraph."""
+        return self.sentences.texts[self.sentences.open_paragraphs > 0]
+
+    def by_paragraph(self, values: Any) -> Doubles:
+        return np.bincount(self.paragraphs, values, len(self.is_title)).astype(float)
+
+    def by_document(self, values: Any) -> Doubles:
+        return np.bincount(self.documents, values, self.n_documents).astype(float)
+
+    def is_outer(self) -> NDArray[np.bool_]:
+        """Whether each paragraph is its document's first or last, not counting the title."""
+        bodies = np.where(self.is_title, -1, self.documents)
+        padded = np.concatenate([[-1], bodies, [-1]])
+        return np.asarray(~self.is_title & ((padded[:-2] != bodies) | (padded[2:] != bodies)))
+
+    def contributions(self, vectorizer: TextVectorizer, titles: Sequence[str] | None) -> Doubles:
+        """1 + (topic sentences + sentences like the title) / sentences, for each paragraph."""
+        from scipy.sparse import csr_array
+
+        rows, owners = vectorizer.transform(self.words), self.sentences.texts
+        whole: Any = (
+            csr_array(
+                (np.ones(len(owners)), (owners, np.arange(len(owners)))),
+                (self.n_documents, len(owners)),
+            )
+            @ rows
+        )
+        whole.data *= 1 - 1 / vectorizer.idf_[whole.indices]  # a word in every text is no topic
+        places = np.repeat(np.arange(self.n_documents), np.diff(whole.indptr))
+        ranks = np.argsort(np.lexsort((-whole.data, places))) - whole.indptr[places]
+        whole.data = (ranks < TOPIC_WORDS).astype(float)
+        whole.eliminate_zeros()
+        marked = (np.ravel(rows.multiply(whole[owners]).sum(axis=1)) > 0).astype(float)
+        if titles is not None:
+            from sklearn.preprocessing import normalize
+
+            heads = normalize(vectorizer.transform(titles))[owners]
+            marked += np.ravel(normalize(rows).multiply(heads).sum(axis=1)) > LIKE_THE_TITLE
+        return 1 + self.by_paragraph(marked) / self.by_paragraph(None)

@@ -1,0 +1,96 @@
+"""An emotion model from labelled texts and a lexicon together."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from pykernel._sparse import Rows
+from pykernel.classify.linear import SupportVectors
+from pykernel.features import TextVectorizer
+from pykernel.features.matcher import Matcher
+from pykernel.segment import Segmenter
+from pykernel.sentiment.base import Doubles, State
+from pykernel.sentiment.emotion import Ontology, state_of, with_evidence
+from pykernel.sentiment.lexicon import Lexicon
+from pykernel.sentiment.rules import USUAL_REACH
+from pykernel.sentiment.term_weights import TermWeights, folds_of, two_class_weights
+
+COST = 0.2
+ENOUGH = 20  # texts of a class, to learn how far to trust each source on it
+
+
+def learn(
+    ontology: Ontology,
+    lexicon: Lexicon,
+    segmenter: Segmenter,
+    texts: Sequence[str],
+    classes: NDArray[np.int32],
+    fine: bool,
+    n_jobs: int | None,
+) -> State:
+    """A class of -1 is no emotion.
+
+    A logistic regression mixes the machine's held-out scores with the sums of the lexicon's words
+    and of the bundled one's. All three are linear, so the mix folds into their weights.
+    """
+    size, felt = len(ontology.keys), classes >= 0
+    vectorizer = TextVectorizer(
+        segmenter,
+        char_ngrams=(1, 2),
+        negation=True,
+        min_df=1 + (len(texts) > 2000),
+        max_features=300_000,
+        n_jobs=n_jobs,
+    )
+    X = vectorizer.fit_transform(texts)
+    words, tables = _word_tables(ontology, Ontology.of(Lexicon.bundled(), fine=fine))
+    matcher = Matcher.of(words, lexicon.modifiers(), USUAL_REACH, segmenter)
+    sums = matcher.score(texts, matcher.pad(*tables), n_jobs)
+
+    def machine(numbers: NDArray[Any], count: int) -> Any:
+        return SupportVectors(n_jobs)(Rows.of(X), numbers.astype(np.int32), count, cost=COST)
+
+    if not felt.any():
+        raise ValueError("no text is labelled with an emotion")
+    whole = machine(classes, size)
+    mix, bias = np.vstack([2 * np.eye(size), np.eye(size), np.eye(size)]), np.zeros(size)
+    common = np.flatnonzero(np.bincount(classes[felt], minlength=size) >= ENOUGH)
+    if len(common) > 2:
+        held_out = np.zeros((len(texts), size))
+        for fold in folds_of(len(texts)):
+            held_out[fold] = machine(np.where(fold, -1, classes), size).scores(X[fold])
+        used = np.isin(classes, common)
+        mixer = LogisticRegression(max_iter=500).fit(
+            np.hstack([held_out, sums])[used], classes[used]
+        )
+        mix[:, common], bias[common] = mixer.coef_.T, mixer.intercept_
+
+    # Texts labelled "none" teach where emotion begins. Without them, any listed word does.
+    any_weights, any_bias, listed = np.zeros(X.shape[1]), 0.0, 1.0
+    if not felt.all():
+        (any_weights, any_bias), listed = two_class_weights(machine(felt, 2)), 0.05
+    weights = with_evidence(whole.weights @ mix[:size], any_weights)
+    terms = TermWeights.state_of(vectorizer, weights, np.zeros(size + 1))
+    plain, negated = (
+        with_evidence(table @ mix[size:], listed * table.any(axis=1)) for table in tables
+    )
+    state = state_of(
+        ontology, matcher, plain, negated, [*(whole.bias @ mix[:size] + bias), min(any_bias, 0)]
+    )
+    return state | {"terms": terms, "by_character": False}
+
+
+def _word_tables(own: Ontology, bundled: Ontology) -> tuple[list[str], Doubles]:
+    """The words of both, and (plain or negated, words, the categories of each in turn)."""
+    rows = {word: i for i, word in enumerate(dict.fromkeys([*own.words, *bundled.words]))}
+    tables = np.zeros((2, len(rows), 2, len(own.keys)))
+    for source, ontology in enumerate((own, bundled)):
+        places = [rows[word] for word in ontology.words]
+        for column, key in enumerate(ontology.keys):
+            if key in own.keys:
+                values = ontology.plain[:, column], ontology.negated[:, column]
+                tables[:, places, source, own.keys.index(key)] = (np.array(values) / 5) ** 0.75
+    return list(rows), tables.reshape(2, len(rows), -1)

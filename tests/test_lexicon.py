@@ -1,0 +1,102 @@
+"""Lexicons and their files. The samples follow the published layouts, with words of our own."""
+
+import openpyxl
+import pytest
+
+import pykernel as pk
+from pykernel.sentiment import Entry, Lexicon
+
+HEADER = "词语 词性种类 词义数 词义序号 情感分类 强度 极性 辅助情感分类 强度 极性".split()
+DUTIR = [
+    ["开心", "adj", 1, 1, "PA", 5, 1, None, None, None],
+    ["发火", "verb", 1, 1, "NA", 7, 0, "NE", 3, 2],
+    HEADER,
+    [848, "nw", 1, 1, "PH ", 5, 3, None, None, None],
+    ["人心齐，泰山移", "idiom", 1, 1, "PH", 9, 1, None, None, None],
+]
+DUTIR_ENTRIES = [
+    ("开心", 1, 5, "PA"),
+    ("发火", 0, 7, "NA"),
+    ("发火", -1, 3, "NE"),
+    ("848", 0, 5, "PH"),
+    ("人心齐,泰山移", 1, 9, "PH"),
+]
+
+
+def test_dutir_as_a_workbook_and_as_csv(tmp_path):
+    book = openpyxl.Workbook()
+    for row in HEADER, *DUTIR:
+        book.active.append(row)
+    book.create_sheet()
+    book.save(tmp_path / "a.xlsx")
+    cells = ([f"{c}.0" if isinstance(c, int) else c or "" for c in row] for row in (HEADER, *DUTIR))
+    (tmp_path / "a.csv").write_text(
+        "\n".join(", ".join(row).replace("，", ",") for row in cells), "utf-8"
+    )
+    (tmp_path / "LICENCE").write_text("terms")
+    for path in tmp_path / "a.xlsx", tmp_path / "a.csv", tmp_path:
+        assert Lexicon.read(path).entries == DUTIR_ENTRIES
+
+
+def test_hownet(tmp_path):
+    files = {
+        "正面评价词语（中文）.txt": "中文正面评价词语\t2\r\n\r\n漂亮 \r\n给 ... 叫好\r\n",
+        "负面情感词语（中文）.txt": "中文负面情感词语\t1\r\n\r\n懊恼 \r\n",
+        "程度级别词语（中文）.txt": "中文程度级别词语\t\t2\r\n\r\n"
+        "1. “极其|extreme”\t1\r\n贼\r\n\r\n2. “很|very”\t1\r\n颇\r\n",
+        "主张词语（中文）.txt": "中文主张词语\t\t1\r\n\r\n1. {regard|认为}\t1\r\n认定\r\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text.encode("gb18030"))
+    expected = Lexicon({"漂亮": 1, "懊恼": -1}, degrees={"贼": 2, "颇": 1.5}, clues=["认定"])
+    assert Lexicon.read(tmp_path) == expected
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text.encode())
+    with pytest.raises(ValueError, match="not gb18030 text; give its encoding"):
+        Lexicon.read(tmp_path)
+    assert Lexicon.read(tmp_path, "utf-8") == expected
+
+
+def test_ntusd(tmp_path):
+    (tmp_path / "positive.big5.txt").write_bytes("歡樂\r\n很cool\r\n".encode("big5"))
+    (tmp_path / "negative.big5.txt").write_bytes("難過\r\n向..挑戰\r\n".encode("big5"))
+    assert Lexicon.read(tmp_path) == Lexicon({"欢乐": 1, "很COOL": 1, "难过": -1})
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "word,polarity,category\n好,positive,\n气,negative,anger\n",
+        "\ufeff我的词表\r\n\r\nCategory;Word;Polarity\r\n;好;+1\r\n;;\r\n怒;气;-1,0\r\n",
+        "好\t1\n气\tNEG\t5\tanger\n",
+        "词语 极性 情绪\n好 正面\n气 负面 Anger\n",
+    ],
+)
+def test_plain_tables(tmp_path, contents):
+    (tmp_path / "a.csv").write_bytes(contents.encode())
+    assert Lexicon.read(tmp_path / "a.csv").entries == [("好", 1, 5, None), ("气", -1, 5, "anger")]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ("", "holds no words"),
+        ("好\n棒\n", "positive or negative in its file's name"),
+        ("word,polarity\n好,maybe\n", "row 2: the polarity 'maybe'"),
+        ("word,polarity,intensity\n好,1,-3\n", "row 2: the intensity"),
+    ],
+)
+def test_bad_tables(tmp_path, contents, message):
+    (tmp_path / "a.csv").write_text(contents, "utf-8")
+    with pytest.raises(ValueError, match=f"a.csv: .*{message}"):
+        Lexicon.read(tmp_path / "a.csv")
+
+
+def test_merging_and_saving(tmp_path):
+    mine = Lexicon([Entry("好", -1), ("=_=", -1, 2.5, "困")], negators=["甭"])
+    merged = Lexicon.bundled() + mine
+    assert (merged.polarity("好"), merged.polarity("喜歡"), merged.polarity("桌子")) == (-1, 1, 0)
+    for name in "a.csv", "a.tsv", "a.pk":
+        merged.save(tmp_path / name)
+        assert (pk.load if name == "a.pk" else Lexicon.read)(tmp_path / name) == merged
+    assert "\n'=_=," in (tmp_path / "a.csv").read_text("utf-8")
