@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from benchmarks.chart import draw_summary
 from benchmarks.corpora import Corpora
 from benchmarks.report import Report
 from pykernel.sentiment import Lexicon
@@ -91,3 +92,4 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     if config.getoption("--update-docs"):
         for page in (ROOT / "docs").glob("*.md"):
             REPORT.update(page)
+        draw_summary(ROOT / "docs/benchmarks.md", ROOT / "docs/speed.png")

@@ -38,10 +38,14 @@ class Report:
 def _cell(cell: float | str, ours: float | str | None) -> str:
     if isinstance(cell, str):
         return cell
-    units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6))
-    unit, size = next((each for each in units if cell >= each[1]), ("ns", 1e-9))
     ratio = f" ({_rounded(cell / ours, 2)}×)" if isinstance(ours, float) else ""
-    return f"{_rounded(cell / size, 3)} {unit}{ratio}"
+    return duration(cell) + ratio
+
+
+def duration(seconds: float) -> str:
+    units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6))
+    unit, size = next((each for each in units if seconds >= each[1]), ("ns", 1e-9))
+    return f"{_rounded(seconds / size, 3)} {unit}"
 
 
 def _rounded(value: float, digits: int) -> str:

@@ -7,6 +7,7 @@ and `compat` load on first use.
 from __future__ import annotations
 
 import importlib
+import os
 
 from pykernel._container import ModelError
 from pykernel._model import bundled, load
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from pykernel import sequence as sequence
 
 __version__ = "0.1.0"
-__all__ = ["ModelError", "cut", "load", "polarity"]
+__all__ = ["ModelError", "cut", "get_include", "load", "polarity"]
 
 
 def cut(text: str) -> list[str]:
@@ -62,6 +63,11 @@ def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArr
         return float(probability if label == "positive" else 1 - probability)
     positive: NDArray[np.float64] = predictor.predict_proba(text, n_jobs)[:, 1]
     return positive
+
+
+def get_include() -> str:
+    """The folder of pykernel.h, for extensions that call the kernels. See docs/production.md."""
+    return os.path.join(os.path.dirname(__file__), "include")  # noqa: PTH118, PTH120
 
 
 if not TYPE_CHECKING:

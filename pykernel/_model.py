@@ -96,7 +96,14 @@ def load(path: str | os.PathLike[str]) -> Any:
         return restore(_container.decode(contents))
     except ModelError as error:
         raise ModelError(f"{os.fspath(path)}: {error}") from None
-    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+    except (
+        AttributeError,
+        LookupError,
+        OverflowError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise ModelError(f"{os.fspath(path)}: the model is damaged: {error!r}") from error
 
 

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 
+def unbroken(X: Any) -> Any:
+    """X itself, unless it is CSR or CSC with indices that would lead SciPy out of bounds."""
+    if (layout := getattr(X, "format", None)) in ("csr", "csc"):
+        _arrays.validate(Rows.of(X if layout == "csr" else X.T)._replace(values=None))
+    return X
+
+
 class Rows(NamedTuple):
     """The arrays of a CSR matrix."""
 
@@ -28,7 +35,9 @@ class Rows(NamedTuple):
         if getattr(matrix, "format", None) != "csr":
             from scipy.sparse import csr_array, issparse
 
-            given: Any = matrix if issparse(matrix) else np.asarray(matrix)
+            given: Any = unbroken(matrix) if issparse(matrix) else np.asarray(matrix)
+            if given.dtype.kind == "f":  # SciPy takes neither 16 bits nor another byte order
+                given = given.astype(np.promote_types(given.dtype, np.float32), copy=False)
             matrix = csr_array(given)
         shape, values = matrix.shape, matrix.data
         if len(shape) != 2:

@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from benchmarks.endless import ENDLESS, interrupted
 from pykernel import _core
 from pykernel.classify import METHODS, TextClassifier
 
@@ -71,30 +72,7 @@ def test_threads_work_after_a_fork(run_python):
     assert run_python(textwrap.dedent(code)) == "0"
 
 
-# Each would run for far longer than run_python allows.
-ENDLESS = {
-    "polarity": "texts = ['很好' * 10**6] * 10**5; run = lambda: pk.polarity(texts, n_jobs=2)",
-    "vectorizer": "texts = ['很好' * 10**6] * 10**5; run = lambda: TextVectorizer().fit(texts)",
-    "search": "X = np.ones((500_000, 4)); index = CosineIndex(X); run = lambda: index.search(X)",
-    "crf": "X = eye(20_000); run = lambda: CRF(0, 1e-9).fit(X, np.arange(20_000) % 1000)",
-    "baum-welch": "X = np.ones((5000, 500), int); run = lambda: pk.sequence.HMM(1000).fit(X)",
-}
-
-
-@pytest.mark.parametrize("setup", ENDLESS.values(), ids=ENDLESS)
-def test_ctrl_c_stops_a_long_call(run_python, setup):
-    code = f"""
-        import signal, threading, numpy as np, pykernel as pk
-        from pykernel.features import TextVectorizer
-        from pykernel.neighbors import CosineIndex
-        from pykernel.sequence import CRF
-        from scipy.sparse import eye
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        {setup}
-        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
-        try:
-            run()
-        except KeyboardInterrupt:
-            print(*pk.cut("我爱北京"))
-    """
-    assert run_python(textwrap.dedent(code)) == "我 爱 北京"
+@pytest.mark.parametrize("name", ENDLESS)
+def test_ctrl_c_stops_a_long_call(run_python, name):
+    """The signal comes from another thread, so this also shows that the call frees the GIL."""
+    assert run_python(interrupted(name)).startswith("我 爱 北京")

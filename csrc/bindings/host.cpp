@@ -2,8 +2,12 @@
 
 #include <new>
 
-#include "core/api.hpp"
+#include "bindings/capsule.hpp"
 #include "core/common/threads.hpp"
+
+struct pykernel_index : pk::CosineIndex {
+    using CosineIndex::CosineIndex;
+};
 
 namespace pk {
 namespace {
@@ -59,7 +63,56 @@ void search_cosine_index(const CosineIndex& index, const SparseRows& queries, st
     index.search(queries, k, jobs, similarities, ids);
 }
 
-Api api{
+// solve(the sequence, as a batch of one)
+template <class Solve>
+void solve_one(const pykernel_sequence& given, Solve solve) {
+    const auto length = static_cast<std::int64_t>(given.steps);
+    solve(ScoredSequences{given.emissions,
+                          false,
+                          given.steps,
+                          given.labels,
+                          nullptr,
+                          given.steps,
+                          given.transitions,
+                          given.start,
+                          given.end,
+                          {&length, 1},
+                          1});
+}
+
+void viterbi_one(const pykernel_sequence* given, std::int32_t* path, double* score) {
+    solve_one(*given, [=](const auto& batch) { viterbi(batch, Ties::kLowest, path, score); });
+}
+
+void forward_backward_one(const pykernel_sequence* given, double* marginals, double* log_z) {
+    solve_one(*given, [=](const auto& batch) { forward_backward(batch, marginals, log_z); });
+}
+
+SparseRows rows_of(const pykernel_matrix& given) {
+    require(given.indptr[given.rows] >= 0, "the sparse matrix is broken: indptr is negative");
+    return {given.indptr, given.indices, given.data,
+            given.rows,   given.columns, static_cast<std::size_t>(given.indptr[given.rows])};
+}
+
+void new_index(const pykernel_matrix* rows, pykernel_index** index) {
+    *index = new pykernel_index(rows_of(*rows), false);
+}
+
+void search_index(const pykernel_index* index, const pykernel_matrix* queries, std::size_t k,
+                  float* similarities, std::int64_t* ids) {
+    index->search(rows_of(*queries), k, 1, similarities, ids);
+}
+
+constexpr pykernel_api kPublished{
+    .version = PYKERNEL_API_VERSION,
+    .viterbi = guarded<viterbi_one>,
+    .forward_backward = guarded<forward_backward_one>,
+    .new_index = guarded<new_index>,
+    .search = guarded<search_index>,
+    .free_index = [](pykernel_index* index) { delete index; },
+};
+
+constexpr Api kOwn{
     .version = Api::kVersion,
     .viterbi = guarded<viterbi>,
     .best_paths = guarded<best_paths>,
@@ -77,6 +130,8 @@ Api api{
     .partition_graph = guarded<partition_graph>,
     .split_graph = guarded<split_graph>,
 };
+
+Capsule capsule{kPublished, kOwn};
 
 }  // namespace
 
@@ -96,6 +151,6 @@ void raise_current_exception() {
 
 void watch_for_interrupts() { set_interrupt_check(signal_raised); }
 
-PyObject* new_api_capsule() { return PyCapsule_New(&api, Api::kCapsule, nullptr); }
+PyObject* new_api_capsule() { return PyCapsule_New(&capsule, PYKERNEL_CAPSULE, nullptr); }
 
 }  // namespace pk

@@ -1,5 +1,5 @@
 // The core's threads, instruction set and error handling live in the pykernel._core extension.
-// Other extensions reach them through this table, which is in the capsule named below.
+// pykernel._arrays reaches them through this table; see bindings/capsule.hpp.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,6 @@ namespace pk {
 
 // Each function may be called without the GIL. It returns 0, or -1 with a Python exception set.
 struct Api {
-    static constexpr const char* kCapsule = "pykernel._core.api";
     static constexpr std::uint32_t kVersion = 1;
 
     std::uint32_t version;

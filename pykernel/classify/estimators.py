@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from pykernel._checks import require_choice, require_count, require_positive
 from pykernel._labels import encode_labels
 from pykernel._model import Model
-from pykernel._sparse import Rows
+from pykernel._sparse import Rows, unbroken
 from pykernel.classify import linear
 from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
 from pykernel.classify.votes import Electorate
@@ -26,7 +26,9 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn from the rows of X, sparse or dense, and one label a row."""
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float32, np.float64])
+        X, y = validate_data(
+            self, unbroken(X), y, accept_sparse="csr", dtype=[np.float32, np.float64]
+        )
         check_classification_targets(y)
         classes, numbers = encode_labels(y, X.shape[0])
         self._fit(X if self._takes_whole(X) else Rows.of(X).checked(), numbers, len(classes))
@@ -46,7 +48,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
             if rows.width == self.n_features_in_:
                 return rows
         check_is_fitted(self, "classes_")
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        X = validate_data(self, unbroken(X), accept_sparse="csr", reset=False)
         return X if self._takes_whole(X) else Rows.of(X)
 
     def _takes_whole(self, X: Any) -> bool:
@@ -96,7 +98,7 @@ class _VotingClassifier(_Classifier):
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         model = super()._from_state(state)
-        model._electorate = Electorate.from_state(state)
+        model._electorate = Electorate.from_state(state, len(model.classes_))
         return model
 
 

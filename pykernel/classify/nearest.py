@@ -41,7 +41,7 @@ class NearestPredictor:
         self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: dict[str, Any]
     ) -> None:
         self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
-        self._electorate = Electorate.from_state(tables)
+        self._electorate = Electorate.from_state(tables, len(labels))
         self._calibration = Calibration(*tables["calibration"])
 
     def predict_one(self, text: Text) -> tuple[Any, float]:

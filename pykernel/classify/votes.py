@@ -48,6 +48,9 @@ class Electorate:
         return {"index": self.index._state(), "classes": self.classes}
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
+    def from_state(cls, state: dict[str, Any], n_classes: int) -> Self:
         kind = InstanceIndex if "centroids" in state["index"] else CosineIndex
-        return cls.of(kind._from_state(state["index"]), np.asarray(state["classes"]))
+        classes = np.asarray(state["classes"])
+        if classes.max(initial=0) >= n_classes:
+            raise ValueError("a row's class has no label")
+        return cls.of(kind._from_state(state["index"]), classes)

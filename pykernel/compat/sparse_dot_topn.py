@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from pykernel import _core
+from pykernel._sparse import unbroken
 from pykernel.compat._search import PreciseIndex
 from pykernel.compat._upstream import passing_through, upstream
 
@@ -31,6 +32,7 @@ def sp_matmul_topn(
     """
     if not all(map(sparse.issparse, (A, B))):
         raise TypeError("A and B must be SciPy sparse matrices")
+    A, B = unbroken(A), unbroken(B)
     # As upstream, B may come transposed.
     targets = B.T if A.shape[1] == B.shape[0] else B
     if reason := _reason_to_delegate(A, targets, top_n):

@@ -6,6 +6,7 @@ from pykernel.features.vectorizer import SCORES, TextVectorizer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pykernel.features.cooccurrence import Cooccurrence
+    from pykernel.features.feature_counts import FeatureCounts
     from pykernel.features.scores import (
         chi_square,
         expected_cross_entropy,
@@ -15,11 +16,14 @@ if TYPE_CHECKING:
     )
 else:
     __getattr__ = lazy_attributes(
-        __name__, dict.fromkeys(SCORES, "scores") | {"Cooccurrence": "cooccurrence"}
+        __name__,
+        dict.fromkeys(SCORES, "scores")
+        | {"Cooccurrence": "cooccurrence", "FeatureCounts": "feature_counts"},
     )
 
 __all__ = [
     "Cooccurrence",
+    "FeatureCounts",
     "TextVectorizer",
     "chi_square",
     "expected_cross_entropy",

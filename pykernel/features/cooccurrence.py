@@ -177,6 +177,12 @@ class Cooccurrence(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "counts_")
 
+    def __getstate__(self) -> Any:
+        return vars(self)  # a shard's counts travel without a copy of the bundled segmenter
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state)
+
     def _state(self) -> dict[str, Any]:
         self._require_fitted()
         params, counts = self.get_params(deep=False), self.counts_

@@ -61,6 +61,8 @@ def _takes_maximum(combine: str) -> bool:
 
 
 def _counts(X: Any, y: ArrayLike) -> Counts:
+    if isinstance(X, Counts):  # from FeatureCounts
+        return X
     rows = Rows.of(X)
     if rows.height == 0:
         raise ValueError("the matrix has no rows")

@@ -193,7 +193,8 @@ double Refiner::search(std::size_t patience) {
         move(next.node, next.part);
         moved_in_[next.node] = pass_;
         enqueue_neighbours(next.node);
-        if ((gained += next.gain) >= best) {
+        gained += next.gain;
+        if (gained >= best) {
             best = gained;
             undo_.clear();
         }

@@ -10,7 +10,7 @@ namespace pk {
 
 // Model files hold these.
 struct EntryRole {
-    enum Flag : std::uint32_t { kTerm = 1, kNegator = 2, kContrast = 4 };
+    enum Flag : std::uint8_t { kTerm = 1, kNegator = 2, kContrast = 4 };
 
     std::uint32_t flags;
     float degree;  // what it multiplies a term by, or 0

@@ -97,8 +97,9 @@ class CrfTagger final : public Tagger {
             Emission emissions[kTile];
             score(&symbols[first], count, emissions);
             for (std::size_t k = 0; k < 4 * count; ++k) {
-                const double weight = emissions[k / 4][k % 4];
-                rows[4 * first + k] = k % 4 == kSingle ? 0 : weight / scale_;
+                const std::size_t place = k / 4, tag = k % 4;
+                const double weight = emissions[place][tag];
+                rows[4 * first + k] = tag == kSingle ? 0 : weight / scale_;
             }
         }
         const auto log_z = [&] {

@@ -1,0 +1,59 @@
+"""One picture of the page's ratios, losses too."""
+
+import re
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+# Each table whose other columns are peers, and its title.
+TABLES = {
+    "cut": "CRF segmentation",
+    "first cut": "import and first cut",
+    "train segmenter": "training a segmenter",
+    "dictionary": "dictionary segmentation",
+    "jieba": "jieba drop-in",
+    "jieba start": "jieba start and edits",
+    "lattice": "Viterbi, forward-backward",
+    "hmmlearn": "hmmlearn drop-in",
+    "crf fit": "CRF training",
+    "crf predict": "CRF tagging and opening",
+    "vectorize": "vectorizer",
+    "scores": "feature scores",
+    "search": "cosine search",
+    "search drop-ins": "scikit-learn drop-ins",
+    "partition": "graph partitioning",
+    "chameleon": "CHAMELEON",
+    "affinity": "affinity propagation",
+    "fit": "training a classifier",
+    "latency": "classifying one text",
+    "cooccurrence": "co-occurrence",
+}
+NOT_PEERS = "pykernel", "plain Python", "Python alone"
+
+
+def ratios(page: str, name: str) -> list[float]:
+    """For each row of a table, the fastest peer's time over ours."""
+    found = re.search(rf"<!-- {name} -->\n((?:\|.*\n)+)", page)
+    header, _, *rows = (line.split("|") for line in found[1].splitlines()) if found else [[], []]
+    peers = [not any(word in title for word in NOT_PEERS) for title in header]
+    cells = (
+        "".join(cell for cell, is_peer in zip(row, peers, strict=True) if is_peer) for row in rows
+    )
+    figures = (re.findall(r"\(([\d.,]+)×\)", row) for row in cells)
+    return [min(float(each.replace(",", "")) for each in row) for row in figures if row]
+
+
+def draw_summary(page: Path, picture: Path) -> None:
+    text, figure = page.read_text(encoding="utf-8"), Figure((8, 5.6), layout="constrained")
+    axes = figure.subplots()
+    for place, name in enumerate(TABLES):
+        found = ratios(text, name)
+        colours = ["tab:red" if x < 1 else "tab:orange" if x < 2 else "tab:blue" for x in found]
+        axes.scatter(found, [place] * len(found), s=18, c=colours, alpha=0.8)
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_yticks(range(len(TABLES)), TABLES.values())
+    axes.set(xscale="log", xlabel="times as fast as the fastest peer; a dot for each row below")
+    axes.xaxis.set_major_formatter("{x:g}×")
+    axes.grid(axis="y", alpha=0.3)
+    axes.invert_yaxis()
+    figure.savefig(picture, dpi=90)

@@ -1,0 +1,110 @@
+"""One small model of each kind. `python -m tests.samples` saves those that tests/saved lacks.
+
+A saved file is never made again: later versions must open it, and give its answer.
+"""
+
+import json
+import lzma
+from pathlib import Path
+
+import numpy as np
+
+from pykernel import classify, features, neighbors, segment, sentiment, sequence
+from pykernel._model import to_bytes
+
+FOLDER = Path(__file__).parent / "saved"
+SENTENCES = [line.split() for line in ("质量 很 好", "质量 不 好", "非常 满意", "太 失望 了")]
+TEXTS, LABELS = ["".join(words) for words in SENTENCES] * 16, ["good", "bad"] * 32
+QUERIES = ["质量不太好，非常失望。\n很满意", "", "Wi-Fi 𠮷"]
+X = np.array([[1, 0, 2], [0, 3, 1], [2, 1, 0], [0, 1, 1]])
+
+
+def makers():
+    cutter = segment.CRFSegmenter.train(SENTENCES)
+    lexicon = sentiment.Lexicon(
+        [("好", 1, 5, "like"), ("满意", 1, 7, "PE"), ("失望", -1, 7, "NJ")], negators=["甭"]
+    )
+    given = {"lexicon": lexicon, "segmenter": cutter}
+    emotions, sides = (
+        ["like", "none", "happiness", "sadness"] * 16,
+        ["subjective", "objective"] * 32,
+    )
+    examples = {
+        sentiment.LexiconPolarity: [TEXTS],
+        sentiment.MIEmotion: [TEXTS],
+        sentiment.HierarchicalPolarity: [TEXTS, LABELS],
+        sentiment.BayesEmotion: [TEXTS, emotions],
+        sentiment.SubjectivityClassifier: [TEXTS, sides],
+    }
+    yield "CRFSegmenter", cutter.with_words(["不太好"])
+    yield "HMMSegmenter", segment.HMMSegmenter.train(SENTENCES)
+    yield "DictSegmenter", segment.DictSegmenter({"质量": 3, "非常失望": 1, "太好": 2})
+    yield "WhitespaceSegmenter", segment.WhitespaceSegmenter()
+    yield "CRF", sequence.CRF().fit([[["a"], ["b"]], [["b"]]], ["AB", "B"])
+    yield "HMM", sequence.HMM().fit(["ab", "b"], ["AB", "B"])
+    yield "TextVectorizer", features.TextVectorizer(cutter, char_ngrams=(1, 2)).fit(TEXTS)
+    yield "Cooccurrence", features.Cooccurrence(segmenter=cutter).fit(TEXTS)
+    yield "CosineIndex", neighbors.CosineIndex(X)
+    for name in "KNNClassifier", "GISClassifier", "CentroidClassifier", "NaiveBayes":
+        yield name, getattr(classify, name)().fit(X, LABELS[:4])
+    for method in "linear", "knn", "gis":
+        yield (
+            f"TextClassifier-{method}",
+            classify.TextClassifier(method, segmenter=cutter).fit(TEXTS, LABELS),
+        )
+    yield "Lexicon", lexicon
+    yield "BayesEmotion-unlabelled", sentiment.BayesEmotion(**given).fit()
+    for kind, data in examples.items():
+        for method in kind.METHODS[0], "paper":
+            yield f"{kind.__name__}-{method}", kind(method=method, **given).fit(*data)
+
+
+def answer(model):
+    """Some of what a model says, as a flat list."""
+    match model:
+        case segment.Segmenter():
+            found = [end for _, end in model.spans(QUERIES[0] + QUERIES[2])]
+        case sequence.CRF():
+            found = model.predict_proba([[["b"], ["a"]]])
+        case sequence.HMM():
+            found = model.predict_proba(["ba"])
+        case features.TextVectorizer():
+            found = model.transform(QUERIES).toarray()
+        case features.Cooccurrence():
+            found = model.pmi(["质量", "好"], ["好", "满意"], smoothing=1)
+        case neighbors.CosineIndex():
+            found = model.search(X)
+        case sentiment.Lexicon():
+            found = [
+                *(model[word][0].intensity * model.polarity(word) for word in model),
+                len(model.negators),
+            ]
+        case classify.CentroidClassifier():
+            found = model.similarities(X)
+        case _:
+            found = model.predict_proba(X if hasattr(model, "n_features_in_") else QUERIES)
+    return np.ravel(found).tolist()
+
+
+def saved():
+    """Each file's name, contents and answer."""
+    for path in sorted(FOLDER.glob("*.pk.xz")):
+        name = path.name.removesuffix(".pk.xz")
+        yield (
+            name,
+            lzma.decompress(path.read_bytes()),
+            json.loads((FOLDER / "answers.json").read_text())[name],
+        )
+
+
+if __name__ == "__main__":
+    answers = {name: expected for name, _, expected in saved()}
+    for name, model in makers():
+        if name not in answers:
+            (FOLDER / f"{name}.pk.xz").write_bytes(lzma.compress(to_bytes(model)))
+            answers[name] = answer(model)
+    lines = (
+        f"{json.dumps(name)}: {json.dumps(np.round(each, 7).tolist())}"
+        for name, each in answers.items()
+    )
+    (FOLDER / "answers.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,0 +1,70 @@
+"""Files that earlier versions saved: each must open, and none may crash when tampered with."""
+
+import random
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import pykernel as pk
+from pykernel import _container, _model
+from tests.samples import answer, saved
+
+SAVED = {name: (contents, expected) for name, contents, expected in saved()}
+
+
+def test_every_kind_has_a_file():
+    assert {name.partition("-")[0] for name in SAVED} == _model._PACKAGES.keys()
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_it_opens_and_answers(name, tmp_path):
+    contents, expected = SAVED[name]
+    (tmp_path / "model.pk").write_bytes(contents)
+    assert_allclose(answer(pk.load(tmp_path / "model.pk")), expected, atol=1e-6)
+
+
+def leaves(state):
+    for key, value in state.items():
+        if isinstance(value, dict):
+            yield from leaves(value)
+        elif isinstance(value, memoryview | int):
+            yield state, key
+
+
+def spoilt(value, draw):
+    if isinstance(value, int):
+        return draw.choice([-1, 0, value + 1, 1000])
+    if draw.random() < 0.2 or not value.nbytes:
+        return value[: draw.randint(0, len(value))]
+    raw = np.array(value.cast("B"))
+    for _ in range(draw.choice([1, 3, 1 + len(raw) // 16])):
+        raw[draw.randrange(len(raw))] = draw.choice([0, 1, 127, 128, 255, draw.randrange(256)])
+    return memoryview(raw).cast(value.format)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", SAVED)
+def test_tampering_behind_a_right_checksum(name, tmp_path):
+    draw, path, refused = random.Random(name), tmp_path / "model.pk", 0
+    for _ in range(60):
+        state = _container.decode(SAVED[name][0])
+        if not (places := list(leaves(state))):
+            pytest.skip("it holds no arrays")
+        # The segmenter has its own turn, and would take most of the others'.
+        own = [
+            place for place in places if place[0] is not state.get("segmenter", {}).get("tables")
+        ]
+        holder, key = draw.choice(own)
+        holder[key] = spoilt(holder[key], draw)
+        path.unlink(missing_ok=True)
+        path.write_bytes(b"".join(_container.encode(state)))
+        try:
+            model = pk.load(path)
+        except pk.ModelError:
+            refused += 1
+            continue
+        with suppress(TypeError, ValueError, IndexError):
+            answer(model)
+    assert refused > 0
