@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <numeric>
 
 #include "core/common/chunks.hpp"
@@ -69,6 +70,35 @@ struct Memory {
     std::vector<std::int32_t> counts, touched;
 };
 
+// Grows by realloc, which moves pages where a vector would hold two copies.
+class GrowingTable {
+  public:
+    void append(std::span<const std::int32_t> more) {
+        const std::size_t size = size_ + more.size();
+        if (size >= capacity_) {
+            capacity_ = size + size / 2 + 1;
+            std::int32_t* old = values_.release();
+            void* grown = std::realloc(old, capacity_ * sizeof(std::int32_t));
+            values_.reset(grown != nullptr ? static_cast<std::int32_t*>(grown) : old);
+            if (grown == nullptr) throw std::bad_alloc();
+        }
+        std::ranges::copy(more, values_.get() + std::exchange(size_, size));
+    }
+
+    Array finish() {
+        std::int32_t* values = values_.get();
+        return to_array(values, size_, std::move(values_));
+    }
+
+  private:
+    std::unique_ptr<std::int32_t, void (*)(void*)> values_{nullptr, std::free};
+    std::size_t size_ = 0, capacity_ = 0;
+};
+
+struct Block {
+    std::vector<std::int32_t> indices, data;
+};
+
 }  // namespace
 
 // One word's row at a time, so that the only pairs in memory are those that are kept.
@@ -85,15 +115,15 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
 
     const auto bounds =
         chunk_bounds(rows.size(), [&](std::size_t word) { return contexts[word].size(); });
-    std::vector<std::vector<std::pair<std::int32_t, std::int32_t>>> blocks(bounds.size() - 1);
     std::vector<std::int64_t> indptr(rows.size() + 1);
-    parallel_for(blocks.size(), jobs, [&](std::size_t chunk) {
+    const auto count_chunk = [&](std::size_t chunk, Block& block) {
         const Scratch<Memory> memory;
         memory->counts.assign(rows.size(), 0);
         memory->touched.resize(rows.size() + 1);
         std::int32_t* counts = memory->counts.data();
         std::int32_t* touched = memory->touched.data();
-        auto& block = blocks[chunk];
+        block.indices.clear();
+        block.data.clear();
         for (std::size_t word = bounds[chunk]; word < bounds[chunk + 1]; ++word) {
             const auto spans = contexts[word];
             std::size_t found = 0;
@@ -110,25 +140,29 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
             for (const std::int32_t other : std::span(touched, found)) {
                 const std::int32_t count = std::exchange(counts[other], 0);
                 if (std::cmp_less(count, min_count) || columns[other] == 0) continue;
-                block.emplace_back(other, count);
+                block.indices.push_back(other);
+                block.data.push_back(count);
                 ++indptr[word + 1];
             }
         }
-        block.shrink_to_fit();
-    });
+    };
 
-    std::partial_sum(indptr.begin(), indptr.end(), indptr.begin());
-    Tables result{{"frequencies", to_array(std::move(contexts.frequencies))}};
-    auto* indices = add_table<std::int32_t>(result, "indices", indptr.back());
-    auto* data = add_table<std::int32_t>(result, "data", indptr.back());
-    for (auto& block : blocks) {
-        for (const auto& [other, count] : std::exchange(block, {})) {
-            *indices++ = other;
-            *data++ = count;
+    GrowingTable indices, data;
+    std::vector<Block> blocks(jobs == 1 ? 1 : 8 * std::min<std::size_t>(jobs, 256));
+    for (std::size_t first = 0; first + 1 < bounds.size(); first += blocks.size()) {
+        poll_interrupt();
+        const std::size_t count = std::min(blocks.size(), bounds.size() - 1 - first);
+        parallel_for(count, jobs, [&](std::size_t k) { count_chunk(first + k, blocks[k]); });
+        for (const Block& block : std::span(blocks).first(count)) {
+            indices.append(block.indices);
+            data.append(block.data);
         }
     }
-    result["indptr"] = to_array(std::move(indptr));
-    return result;
+    std::partial_sum(indptr.begin(), indptr.end(), indptr.begin());
+    return {{"frequencies", to_array(std::move(contexts.frequencies))},
+            {"indptr", to_array(std::move(indptr))},
+            {"indices", indices.finish()},
+            {"data", data.finish()}};
 }
 
 }  // namespace pk
