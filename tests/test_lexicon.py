@@ -68,6 +68,7 @@ def test_ntusd(tmp_path):
     [
         "word,polarity,category\n好,positive,\n气,negative,anger\n",
         "\ufeff我的词表\r\n\r\nCategory;Word;Polarity\r\n;好;+1\r\n;;\r\n怒;气;-1,0\r\n",
+        "```csv\nword,polarity,category\n好,1e+00,\n气,−1,anger\n```\n",
         "好\t1\n气\tNEG\t5\tanger\n",
         "词语 极性 情绪\n好 正面\n气 负面 Anger\n",
     ],
@@ -81,6 +82,7 @@ def test_plain_tables(tmp_path, contents):
     ("contents", "message"),
     [
         ("", "holds no words"),
+        ("word,polarity\n好,1\nTotal,1\n", "row 3 looks like a row of totals"),
         ("好\n棒\n", "positive or negative in its file's name"),
         ("word,polarity\n好,maybe\n", "row 2: the polarity 'maybe'"),
         ("word,polarity,intensity\n好,1,-3\n", "row 2: the intensity"),

@@ -28,6 +28,7 @@ POLARITIES = {
     **dict.fromkeys("negative neg - 负面 负 贬义 消极".split(), -1),
     **dict.fromkeys(["", "neutral", "中性"], 0),
 }
+TOTALS = "total", "合计", "总计"  # a spreadsheet's last row
 HOWNET_DEGREES = 2.0, 1.5, 1.2, 0.7, 0.5, 1.5  # under its six headings, from 极其 to 超
 _is_hownet = re.compile("[正负]面(情感|评价)词语|程度级别词语|主张词语").search
 
@@ -143,6 +144,7 @@ def _sheets(path: Path) -> Iterator[Table]:
 
 def _entries(table: Table, words: FunctionWords) -> list[Entry]:
     table = [(number, [*map(str.strip, row)]) for number, row in table if "".join(row).strip()]
+    table = [(number, row) for number, row in table if not row[0].startswith("```")]
     header, places = [], {"word": 0, "polarity": 1, "intensity": 2, "category": 3}
     for at, (_, row) in enumerate(table[:30]):
         names = [normalize("NFKC", cell).casefold() for cell in row]
@@ -154,6 +156,11 @@ def _entries(table: Table, words: FunctionWords) -> list[Entry]:
         }
         if "word" in found and len(found) > 1:
             header, places, table = row, found, table[at + 1 :]
+            if len(table) > 1 and "kind" not in found and table[-1][1][0].casefold() in TOTALS:
+                raise ValueError(
+                    f"row {table[-1][0]} looks like a row of totals: delete it, or move it up "
+                    "if it is a word"
+                )
             break
     if table and not header and len(table[0][1]) < 2:
         raise ValueError(
@@ -214,9 +221,9 @@ def _plain_senses(row: list[str], places: dict[str, int], words: FunctionWords) 
 
 
 def _number(role: str, cell: str, *, positive: bool = False) -> float:
-    if not re.fullmatch(r"[-+]?\d+([.,]\d+)?", cell) or (
-        positive and float(cell.replace(",", ".")) <= 0
-    ):
+    plain = normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    is_number = re.fullmatch(r"(?i)[-+]?\d+(\.\d+)?(e[-+]?\d\d?)?", plain)
+    if not is_number or (positive and float(plain) <= 0):
         wanted = "a positive number" if positive else "positive, negative, neutral or a number"
         raise ValueError(f"the {role} {cell!r} is not {wanted}")
-    return float(cell.replace(",", "."))
+    return float(plain)

@@ -16,7 +16,8 @@ namespace py = pybind11;
 
 // Converted if its type or layout is another.
 template <class T>
-using In = py::array_t<T, py::array::c_style | py::array::forcecast>;
+using In = py::array_t<T, py::array::c_style | py::array::forcecast |
+                              py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
 
 const Api& api();
 
