@@ -144,4 +144,4 @@ def test_commands(report, corpora, files, tmp_path, command):
         time = quickest(
             lambda words=words: subprocess.run(words, cwd=ROOT, check=True, capture_output=True)
         )
-        report.add("commands", f"`pykernel {command}`", f"{count:,} posts", duration(time))
+        report.add("commands", f"`pykernel {command}`", f"posts: {count:,}", duration(time))

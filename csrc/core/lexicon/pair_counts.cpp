@@ -128,7 +128,7 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
             const auto spans = contexts[word];
             std::size_t found = 0;
             for (std::size_t k = 0; k < spans.size(); ++k) {
-                if (k % 1024 == 1023) poll_interrupt();
+                if (k % 1024 == 0) poll_interrupt();
                 __builtin_prefetch(contexts.ids + spans[std::min(k + 8, spans.size() - 1)].start);
                 for (std::uint32_t at = spans[k].start; at < spans[k].end; ++at) {
                     const std::int32_t other = touched[found] = contexts.ids[at];
@@ -150,7 +150,6 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
     GrowingTable indices, data;
     std::vector<Block> blocks(jobs == 1 ? 1 : 8 * std::min<std::size_t>(jobs, 256));
     for (std::size_t first = 0; first + 1 < bounds.size(); first += blocks.size()) {
-        poll_interrupt();
         const std::size_t count = std::min(blocks.size(), bounds.size() - 1 - first);
         parallel_for(count, jobs, [&](std::size_t k) { count_chunk(first + k, blocks[k]); });
         for (const Block& block : std::span(blocks).first(count)) {

@@ -184,7 +184,7 @@ class ForwardBackward : Rows {
         for (std::size_t first = 1; first < steps_; first += kTurn) {
             const std::size_t last = kTurn == 1 ? first + 1 : std::min(first + kTurn, steps_);
             for (std::size_t t = first; t < last; ++t) {
-                poll_at_step(t);
+                poll_at_step(t, stride());
                 const Doubles scale = scale_of(alpha);
                 exponents += load<Bits>(&scale) >> 52;
                 alpha = advance(t, alpha, forward, scale, Row(alphas_ + t * stride()),

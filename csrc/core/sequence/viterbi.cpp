@@ -27,7 +27,7 @@ class Viterbi : Rows {
             last.set(j, load<Doubles>(&chain_.start[j]) + load<Doubles>(emitted(0) + j));
         });
         for (std::size_t t = 1; t < emissions.steps; ++t) {
-            poll_at_step(t);
+            poll_at_step(t, stride());
             Row next(best_ + t * stride());
             const double* emission = emitted(t);
             step(
