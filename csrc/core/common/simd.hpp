@@ -19,7 +19,7 @@ struct VectorOf {
     using type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
 };
 template <class T, std::size_t Lanes>
-using Vector = VectorOf<T, Lanes>::type;
+using Vector = typename VectorOf<T, Lanes>::type;
 
 template <class V>
 PK_INLINE V load(const void* from) {

@@ -117,9 +117,10 @@ class Search {
     // A group holds terms of one sign.
     PK_INLINE void add_dense() {
         std::span<DenseTerm> terms = memory_.dense;
-        const auto negative = std::ranges::partition(terms, [](auto t) { return t.weight > 0; });
+        const auto negative =
+            std::partition(terms.begin(), terms.end(), [](auto t) { return t.weight > 0; });
         for (auto part :
-             {terms.first(terms.size() - negative.size()), terms.last(negative.size())}) {
+             {terms.first(negative - terms.begin()), terms.last(terms.end() - negative)}) {
             for (; part.size() >= kGroup; part = part.subspan(kGroup))
                 add_group<kGroup>(part.data());
             add_rest<kGroup - 1>(part);

@@ -63,7 +63,7 @@ PK_INLINE void floored_exp(double* values, std::size_t count) {
 template <class Rows, class Found>
 PK_INLINE void exponentiate(const Rows& rows, const double* scores, std::size_t count, double* odds,
                             Found found) {
-    using Doubles = Rows::Doubles;
+    using Doubles = typename Rows::Doubles;
     constexpr std::size_t kTile = 32;  // rows that stay in the cache
     for (std::size_t first = 0; first < count; first += kTile) {
         const std::size_t last = std::min(first + kTile, count);
@@ -84,8 +84,8 @@ template <class Rows>
 class ForwardBackward : Rows {
   public:
     using Rows::each, Rows::product, Rows::reduce, Rows::step, Rows::stride;
-    using Doubles = Rows::Doubles;
-    using Row = Rows::Row;
+    using Doubles = typename Rows::Doubles;
+    using Row = typename Rows::Row;
 
     PK_INLINE ForwardBackward(const Chain& chain, const Emissions& emissions,
                               Lattice::Memory& memory, double* marginals, bool wants_pairs)
@@ -191,6 +191,7 @@ class ForwardBackward : Rows {
                                 [](std::size_t, Doubles) PK_KERNEL {});
             }
             for (std::size_t t = first; t < last; ++t) {
+                if constexpr (Rows::kFixed == 0) poll_at_step(t, stride());
                 const std::size_t u = steps_ - 1 - t;
                 const Doubles scale = scale_of(ahead);
                 scales_[u & kept_] = scale[0];
@@ -236,6 +237,7 @@ class ForwardBackward : Rows {
             const double* behind = betas_ + first * stride();
             const double* ahead = onward(first + 1);
             for (std::size_t i = 0; i < chain_.labels; ++i) {
+                if constexpr (Rows::kFixed == 0) poll_at_step(i, stride());
                 const auto pair = [&](std::size_t t, std::size_t j) PK_KERNEL {
                     return load<Doubles>(ahead + t * stride() + j) * behind[t * stride() + i];
                 };

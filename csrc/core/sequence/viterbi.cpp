@@ -10,8 +10,8 @@ template <class Rows>
 class Viterbi : Rows {
   public:
     using Rows::each, Rows::reduce, Rows::step, Rows::stride;
-    using Doubles = Rows::Doubles;
-    using Row = Rows::Row;
+    using Doubles = typename Rows::Doubles;
+    using Row = typename Rows::Row;
 
     PK_INLINE Viterbi(const Chain& chain, double* best, Ties ties)
         : Rows(chain.labels, chain.stride), chain_(chain), best_(best), ties_(ties) {}

@@ -41,8 +41,9 @@ class Matches {
         if (longs.size() < 2) return;
         std::ranges::reverse(longs);
         std::stable_sort(longs.begin(), longs.end());
-        longs.erase(std::ranges::unique(longs, [](Long a, Long b) { return !(a < b); }).begin(),
-                    longs.end());
+        longs.erase(
+            std::unique(longs.begin(), longs.end(), [](Long a, Long b) { return !(a < b); }),
+            longs.end());
     }
 
     std::uint32_t value(std::uint32_t start, std::uint32_t length) const {
