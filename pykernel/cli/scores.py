@@ -27,7 +27,7 @@ def score(expected: list[str], predicted: list[str]) -> Report:
 
     names = sorted({*expected, *predicted})
     precision, recall, f1, support = precision_recall_fscore_support(
-        expected, predicted, labels=names, zero_division=0
+        expected, predicted, labels=names, average=None, zero_division=0
     )
     return Report(
         accuracy=float(accuracy_score(expected, predicted)),
