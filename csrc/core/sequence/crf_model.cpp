@@ -31,12 +31,17 @@ CrfModel::CrfModel(const Tables& tables, std::size_t labels)
     : tables_(tables, labels),
       chain_(Chain::with_edges(labels, tables_.transitions.data())),
       features_(tables_.names.size()) {
-    constexpr std::size_t kAhead = 16;
+    constexpr std::size_t kAhead = 64;
+    std::uint64_t keys[kAhead];
     for (std::size_t f = 0; f < tables_.names.size(); ++f) {
-        if (f + kAhead < tables_.names.size()) features_.prefetch(tables_.names.key(f + kAhead));
+        if (f % kAhead == 0) {
+            for (std::size_t k = 0; k < kAhead && f + k < tables_.names.size(); ++k) {
+                features_.prefetch(keys[k] = tables_.names.key(f + k));
+            }
+        }
         const auto first = static_cast<std::uint32_t>(tables_.starts[f]);
         const auto last = static_cast<std::uint32_t>(tables_.starts[f + 1]);
-        Weights& found = features_[tables_.names.key(f)] = {first, last - first};
+        Weights& found = features_[keys[f % kAhead]] = {first, last - first};
         if (found.count * std::size_t{4} <= stride()) continue;
         found = {static_cast<std::uint32_t>(rows_.size() / stride()), Weights::kRow};
         rows_.resize(rows_.size() + stride());

@@ -62,8 +62,7 @@ def _suits(X: Any) -> bool:
         return False
     if X.format not in ("csr", "csc", "coo"):
         return False
-    sizes = np.abs(X.data)
-    return bool(sizes.size == 0 or 1e-15 < sizes.max() < 1e15)
+    return X.data.size == 0 or 1e-15 < max(float(X.data.max()), -float(X.data.min())) < 1e15
 
 
 class NearestNeighbors(_Indexed, neighbors.NearestNeighbors):  # type: ignore[misc]
