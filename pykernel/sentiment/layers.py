@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from pykernel._sparse import Rows
 from pykernel.classify.linear import SupportVectors
-from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles
 from pykernel.sentiment.chain import Chain
 from pykernel.sentiment.outline import Outline
-from pykernel.sentiment.term_weights import TermWeights, folds_of, two_class_weights
+from pykernel.sentiment.term_weights import (
+    TermWeights,
+    folds_of,
+    machine_vectorizer,
+    two_class_weights,
+)
 
 UNKNOWN, OBJECTIVE = -1, 2  # a sentence's label, beside the classes 0 and 1
 COST = 2.0
@@ -124,14 +128,7 @@ def fit_machine(
     owners = outline.sentences.texts
     bounds = np.searchsorted(owners, range(outline.n_documents + 1)).tolist()
     documents = ["\n".join(outline.words[a:b]) for a, b in pairwise(bounds)]
-    vectorizer = TextVectorizer(
-        segmenter,
-        char_ngrams=(1, 2),
-        negation=True,
-        min_df=1 + (len(documents) > 2000),
-        max_features=300_000,
-        n_jobs=n_jobs,
-    )
+    vectorizer = machine_vectorizer(segmenter, len(documents), n_jobs)
     rows, sentences = (
         Rows.of(vectorizer.fit_transform(documents)),
         vectorizer.transform(outline.words),

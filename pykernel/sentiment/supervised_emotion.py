@@ -9,14 +9,18 @@ from sklearn.linear_model import LogisticRegression
 
 from pykernel._sparse import Rows
 from pykernel.classify.linear import SupportVectors
-from pykernel.features import TextVectorizer
 from pykernel.features.matcher import Matcher
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles, State
 from pykernel.sentiment.emotion import Ontology, state_of, with_evidence
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import USUAL_REACH
-from pykernel.sentiment.term_weights import TermWeights, folds_of, two_class_weights
+from pykernel.sentiment.term_weights import (
+    TermWeights,
+    folds_of,
+    machine_vectorizer,
+    two_class_weights,
+)
 
 COST = 0.2
 ENOUGH = 20  # texts of a class, to learn how far to trust each source on it
@@ -37,14 +41,7 @@ def learn(
     and of the bundled one's. All three are linear, so the mix folds into their weights.
     """
     size, felt = len(ontology.keys), classes >= 0
-    vectorizer = TextVectorizer(
-        segmenter,
-        char_ngrams=(1, 2),
-        negation=True,
-        min_df=1 + (len(texts) > 2000),
-        max_features=300_000,
-        n_jobs=n_jobs,
-    )
+    vectorizer = machine_vectorizer(segmenter, len(texts), n_jobs)
     X = vectorizer.fit_transform(texts)
     words, tables = _word_tables(ontology, Ontology.of(Lexicon.bundled(), fine=fine))
     matcher = Matcher.of(words, lexicon.modifiers(), USUAL_REACH, segmenter)

@@ -42,6 +42,18 @@ class TermWeights:
         return weigh_words(text, self.vectorizer, row.columns, shares)
 
 
+def machine_vectorizer(segmenter: Segmenter, n_texts: int, n_jobs: int | None) -> TextVectorizer:
+    """The terms that a support vector machine learns from, for so many labelled texts."""
+    return TextVectorizer(
+        segmenter,
+        char_ngrams=(1, 2),
+        negation=True,
+        min_df=1 + (n_texts > 2000),
+        max_features=300_000,
+        n_jobs=n_jobs,
+    )
+
+
 def folds_of(count: int, *, blocks: bool = False) -> list[NDArray[np.bool_]]:
     """Five masks of held-out rows: every fifth, or as `blocks` of neighbours."""
     numbers = np.arange(count) * 5 // count if blocks else np.arange(count) % 5
