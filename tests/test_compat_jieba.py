@@ -109,6 +109,21 @@ def test_changing_the_dictionary(small):
     assert a.lcut("日月天地", HMM=False) == b.lcut("日月天地", HMM=False) == ["日月", "天", "地"]
 
 
+def test_editing_the_parts_of_speech(small):
+    a, b = toolkit(ours, small), toolkit(theirs, small)
+    text = "".join(b.posseg.word_tag_tab) + "日月人"
+    for edit in (
+        lambda tagger: tagger.add_word("日月人", 99, "nr"),
+        lambda tagger: tagger.word_tag_tab.update(dict.fromkeys(text, "one")),
+        lambda tagger: tagger.word_tag_tab.pop("日月人"),
+        lambda tagger: setattr(tagger, "word_tag_tab", {"日月人": "own"}),
+        lambda tagger: tagger.initialize(),
+    ):
+        edit(a.posseg), edit(b.posseg)
+        assert [*map(tuple, a.posseg.cut(text, False))] == [*map(tuple, b.posseg.cut(text, False))]
+    assert a.posseg.word_tag_tab == b.posseg.word_tag_tab
+
+
 def test_edits_stay_in_their_tokenizer():
     one, other = ours.Tokenizer(), ours.Tokenizer()
     text = "他来到了网易杭研大厦看云原生网关"

@@ -9,7 +9,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
     cdef cppclass Entries:
         pass
 
-    Entries read_entries(const Tables&) except +translate
+    Entries read_entries(const Tables&, cbool) except +translate
     Tables read_emissions(const Tables&, double) except +translate
 
     cdef cppclass CVocabulary "pk::jieba::Vocabulary":
@@ -23,6 +23,12 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         void forbid(Text) except +translate
         WordList first_words() except +translate
 
+    cdef cppclass PartsOfSpeech:
+        PartsOfSpeech(const Entries&) except +translate
+        uint32_t find(Codes)
+        WordList words() except +translate
+        vector[string] names
+
     cdef cppclass CRules "pk::jieba::Rules":
         CRules(const Tables&) except +translate
 
@@ -34,6 +40,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
     cdef cppclass Request:
         const CVocabulary* vocabulary
         const CRules* rules
+        const PartsOfSpeech* listed
         Mode mode
         cbool hmm
 
@@ -43,7 +50,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
 
     cdef cppclass Tokens:
         vector[Span] spans
-        vector[uint8_t] tags
+        vector[uint32_t] tags
         vector[Suffix] suffixes
 
     void jieba_cut "pk::jieba::cut"(const Request&, Text, Tokens&) except +translate
@@ -81,6 +88,34 @@ cdef class JiebaRules:
         self.core.reset(new CRules(self.tables.tables))
 
 
+@cython.final
+cdef class JiebaTags:
+    """Words' parts of speech: those in a dictionary file's bytes, if given, under the `edits`."""
+    cdef unique_ptr[PartsOfSpeech] core
+    cdef tuple names
+    cdef readonly object edits
+
+    def __cinit__(self, contents, edits):
+        cdef Borrowed file
+        self.names, self.edits = ("x",), edits
+        if contents is not None:
+            file = Borrowed({"file": contents})
+            self.core.reset(new PartsOfSpeech(read_entries(file.tables, True)))
+            self.names += tuple([name.decode() for name in deref(self.core).names][1:])
+
+    @property
+    def has_file(self):
+        return self.core.get() != NULL
+
+    def to_dict(self):
+        if not self.has_file:
+            return dict(self.edits)
+        cdef WordList words = deref(self.core).words()
+        places = [deref(self.core).find(words[i]) for i in range(words.size())]
+        tagged = zip(strings_of(words), places)
+        return {word: self.names[place] for word, place in tagged if place} | self.edits
+
+
 class NotText(TypeError, AttributeError):
     """jieba raises the latter."""
 
@@ -96,7 +131,7 @@ cpdef object jieba_text(given):
         return given.decode("gbk", "ignore")
 
 
-cdef list token_objects(text, const Tokens* tokens, Shape shape, tuple tags, listed):
+cdef list token_objects(text, const Tokens* tokens, Shape shape, tuple tags, JiebaTags listed):
     cdef list words = span_list(text, tokens.spans)
     cdef size_t i
     cdef Suffix suffix
@@ -114,12 +149,16 @@ cdef list token_objects(text, const Tokens* tokens, Shape shape, tuple tags, lis
             PyObject_GC_UnTrack(<PyObject*>located)  # it can be in no cycle
             words[i] = located
     elif shape == PAIRS:
+        edited = bool(listed.edits)
         for i in range(tokens.tags.size()):
             tagged = pair.__new__(pair)
             tagged.word = words[i]
-            tagged.flag = tags[tokens.tags[i]]
-            if tokens.tags[i] == kListed:
-                tagged.flag = listed.get(tagged.word, tagged.flag)
+            if tokens.tags[i] < kListed:
+                tagged.flag = tags[tokens.tags[i]]
+            else:
+                tagged.flag = listed.names[tokens.tags[i] - kListed]
+                if edited:
+                    tagged.flag = listed.edits.get(tagged.word, tagged.flag)
             words[i] = tagged
     return words
 
@@ -139,7 +178,7 @@ cdef class JiebaWords:
             self.core.reset(new CVocabulary(read_texts(words), <vector[double]>frequencies))
         else:
             file = Borrowed({"file": source})
-            self.core.reset(new CVocabulary(read_entries(file.tables)))
+            self.core.reset(new CVocabulary(read_entries(file.tables, False)))
 
     cdef CVocabulary* editable(self) except NULL:
         # Another tokenizer, or a cut in another thread, may be reading it.
@@ -171,7 +210,7 @@ cdef class JiebaWords:
         return strings_of(deref(self.core).first_words())
 
     cdef list run(
-        self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, listed
+        self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, JiebaTags listed
     ):
         cdef shared_ptr[CVocabulary] held = self.core
         cdef Text chars = read_text(text)
@@ -180,6 +219,7 @@ cdef class JiebaWords:
         cdef const Tokens* tokens
         cdef Request request
         request.vocabulary, request.rules = held.get(), rules.core.get()
+        request.listed = listed.core.get() if listed is not None else <PartsOfSpeech*>NULL
         request.mode, request.hmm = mode, hmm
         if chars.size < LONG_TEXT:
             jieba_cut(request, chars, deref(memory))
@@ -246,8 +286,7 @@ cdef class JiebaCutter:
     def _guess(self, text, /):
         return self.run(text, Mode.kGuess, True)
 
-    def _tag(self, text, bint hmm, rules not None, listed, /):
-        """A pair for each word. `listed` maps the dictionary's words to their parts of speech."""
+    def _tag(self, text, bint hmm, rules not None, JiebaTags listed not None, /):
         return self.run(text, Mode.kTagged, hmm, PAIRS, rules, listed)
 
 

@@ -4,6 +4,7 @@ cdef object FINISHED = iter(())
 
 
 @cython.no_gc
+@cython.freelist(256)
 cdef class pair:
     """A word and its part of speech."""
     cdef public object word, flag

@@ -12,7 +12,12 @@ cdef extern from "core/features/analyzer.hpp" namespace "pk" nogil:
         Text text
         vector[uint32_t] ends
 
+    cdef cppclass Codes "std::u32string_view":
+        pass
+
     cdef cppclass WordList:
+        size_t size()
+        Codes operator[](size_t)
         vector[uint32_t] codes
         vector[uint32_t] starts
 
@@ -72,7 +77,7 @@ cdef list strings_of(const WordList& words):
         PyUnicode_FromKindAndData(
             4, &words.codes[words.starts[i]], words.starts[i + 1] - words.starts[i]
         )
-        for i in range(words.starts.size() - 1)
+        for i in range(words.size())
     ]
 
 

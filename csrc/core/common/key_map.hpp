@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <vector>
+
+#include "core/common/aligned.hpp"
 
 namespace pk {
 
@@ -33,7 +34,7 @@ class KeyMap {
         return slot.value;
     }
 
-    const std::vector<Slot>& slots() const { return slots_; }
+    const AlignedVector<Slot>& slots() const { return slots_; }
 
   private:
     static std::uint64_t stored(std::uint64_t key) { return std::max<std::uint64_t>(key, 1); }
@@ -46,7 +47,7 @@ class KeyMap {
     }
 
     void grow() {
-        std::vector<Slot> old(std::size_t{1} << (bits_ + 1));
+        AlignedVector<Slot> old(std::size_t{1} << (bits_ + 1));
         old.swap(slots_);
         ++bits_;
         for (const Slot& slot : old) {
@@ -55,7 +56,7 @@ class KeyMap {
     }
 
     std::size_t bits_;
-    std::vector<Slot> slots_;
+    AlignedVector<Slot> slots_;
     std::size_t size_ = 0;
 };
 

@@ -25,6 +25,7 @@ class Cutter {
     Cutter(const Request& request, Text text, Span piece, Memory& memory, Tokens& tokens)
         : vocabulary_(*request.vocabulary),
           rules_(*request.rules),
+          listed_(request.listed),
           hmm_(request.hmm),
           offset_(piece.start),
           size_(piece.end - piece.start),
@@ -69,7 +70,7 @@ class Cutter {
         tokens_.spans.push_back({offset_ + start, offset_ + end});
     }
 
-    void emit(std::uint32_t start, std::uint32_t end, std::uint8_t tag = kListed) const {
+    void emit(std::uint32_t start, std::uint32_t end, std::uint32_t tag = kListed) const {
         if constexpr (kMode == Mode::kSearch) {
             for (std::uint32_t length = 2; length <= 3 && length < end - start; ++length) {
                 for (std::uint32_t at = start; at + length <= end; ++at) {
@@ -77,7 +78,12 @@ class Cutter {
                 }
             }
         }
-        if constexpr (kMode == Mode::kTagged) tokens_.tags.push_back(tag);
+        if constexpr (kMode == Mode::kTagged) {
+            if (tag == kListed && listed_ != nullptr) {
+                tag += listed_->find({codes_ + start, end - start});
+            }
+            tokens_.tags.push_back(tag);
+        }
         push(start, end);
     }
 
@@ -276,6 +282,7 @@ class Cutter {
 
     const Vocabulary& vocabulary_;
     const Rules& rules_;
+    const PartsOfSpeech* listed_;
     bool hmm_;
     std::uint32_t offset_, size_;
     char32_t* codes_;

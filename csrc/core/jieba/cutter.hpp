@@ -6,6 +6,7 @@
 
 #include "core/common/threads.hpp"
 #include "core/jieba/hmm.hpp"
+#include "core/jieba/parts_of_speech.hpp"
 #include "core/jieba/vocabulary.hpp"
 
 namespace pk::jieba {
@@ -18,8 +19,8 @@ enum class Mode : std::uint8_t {
     kGuess,    // the HMM alone
 };
 
-// A part of speech is one of TagHmm's, or one of these.
-enum Tag : std::uint8_t { kListed = TagHmm::kTags, kOther, kNumber, kEnglish };
+// A tag is one of TagHmm's, one of these, or kListed plus a place in PartsOfSpeech::names.
+enum Tag : std::uint8_t { kOther = TagHmm::kTags, kNumber, kEnglish, kListed };
 
 // The table "kinds" has these flags for each code point, and its last entry for all the rest.
 // The other tables are a TagHmm's if there are "rows", else a WordHmm's.
@@ -51,6 +52,7 @@ class Rules {
 struct Request {
     const Vocabulary* vocabulary;
     const Rules* rules;
+    const PartsOfSpeech* listed;  // for kTagged; may be null
     Mode mode;
     bool hmm;
 };
@@ -63,7 +65,7 @@ struct Tokens {
     };
 
     std::vector<Span> spans;
-    std::vector<std::uint8_t> tags;  // for kTagged
+    std::vector<std::uint32_t> tags;  // for kTagged
     std::vector<Suffix> suffixes;
 };
 

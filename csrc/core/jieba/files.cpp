@@ -44,7 +44,7 @@ double read_decimal(std::string_view text) {
 
 }  // namespace
 
-Entries read_entries(const Tables& tables) {
+Entries read_entries(const Tables& tables, bool with_parts_of_speech) {
     const auto bytes = table<Byte>(tables, "file");
     Entries entries;
     entries.words.codes.reserve(bytes.size() / 3);
@@ -74,6 +74,11 @@ Entries read_entries(const Tables& tables) {
         const auto frequency = static_cast<double>(whole);
         entries.words.finish();
         entries.frequencies.push_back(frequency);
+        if (with_parts_of_speech) {
+            const Byte* first = at < end && *at == ' ' ? ++at : at;
+            at = std::find_if(at, end, is_blank);
+            entries.parts_of_speech.emplace_back(reinterpret_cast<const char*>(first), at - first);
+        }
         while (at < end && *at != '\n') ++at;
     }
 }

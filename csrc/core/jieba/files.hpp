@@ -9,10 +9,11 @@ namespace pk::jieba {
 struct Entries {
     WordList words;
     AlignedVector<double> frequencies;
+    std::vector<std::string_view> parts_of_speech;  // in the file; empty where a line has none
 };
 
-// Lines of UTF-8: a word, a space, its frequency, and whatever else after another space.
-Entries read_entries(const Tables& tables);
+// Lines of UTF-8: a word, a space, its frequency, and perhaps a space and its part of speech.
+Entries read_entries(const Tables& tables, bool with_parts_of_speech);
 
 // WordHmm's "emissions", from {state: {character: score}} in pickle's text protocol.
 Tables read_emissions(const Tables& tables, double unseen);

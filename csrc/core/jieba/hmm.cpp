@@ -11,19 +11,20 @@ namespace pk::jieba {
 namespace {
 
 template <class Use>
-void for_each_state(const std::array<std::uint64_t, 4>& states, Use use) {
-    for (std::size_t word = 0; word < 4; ++word) {
-        for (std::uint64_t bits = states[word]; bits != 0; bits &= bits - 1) {
-            use(64 * word + std::countr_zero(bits));
-        }
-    }
+PK_INLINE void for_each_tag(std::uint64_t tags, Use use) {
+    for (; tags != 0; tags &= tags - 1) use(static_cast<std::size_t>(std::countr_zero(tags)));
 }
 
-std::array<std::uint64_t, 4> both(std::array<std::uint64_t, 4> a,
-                                  const std::array<std::uint64_t, 4>& b) {
-    for (std::size_t word = 0; word < 4; ++word) a[word] &= b[word];
-    return a;
-}
+// The best of the scores offered. A tie goes to the later.
+struct Likeliest {
+    double score = -INFINITY;
+    std::size_t state = 0;
+
+    void offer(double candidate, std::size_t from) {
+        state = candidate >= score ? from : state;
+        score = larger(candidate, score);
+    }
+};
 
 }  // namespace
 
@@ -72,29 +73,35 @@ TagHmm::TagHmm(const Tables& tables)
     require_intact(std::ranges::max(rows_) < emissions_.size(), "rows");
     for (std::size_t to = 0; to < kStates; ++to) {
         for (std::size_t from = 0; from < kStates; ++from) {
-            if (!std::isfinite(transitions_[to][from])) continue;
-            sources_[to][from / 64] |= std::uint64_t{1} << (from % 64);
-            targets_[from][to / 64] |= std::uint64_t{1} << (to % 64);
+            if (std::isfinite(transitions_[to][from])) {
+                targets_[from][to / kTags] |= std::uint64_t{1} << to % kTags;
+            }
         }
     }
 }
 
 // The same recurrence, over the states that the character allows and the last step can reach. If
 // there is none, over all that it can reach; if none again, where jieba fails, it starts afresh.
+// A word follows any that has ended, and keeps its part of speech as it goes on.
 void TagHmm::decode(std::u32string_view run, std::uint8_t* path) const {
-    using Sources = std::array<std::uint8_t, kStates>;
-    const Scratch<Buffer<Sources>> memory;
-    const auto sources = memory->take(run.size());
-    Row scores[2];
-    States live{};
-    const auto likeliest = [&](const States& among, auto score) {
-        std::pair<double, std::size_t> best{-INFINITY, 0};
-        for_each_state(among, [&](std::size_t state) {
-            const double candidate = score(state);
-            best.second = candidate >= best.first ? state : best.second;
-            best.first = larger(candidate, best.first);
-        });
-        return best;
+    struct Memory {
+        Buffer<std::array<std::uint8_t, kStates>> sources;
+        Row scores[2]{};
+    };
+    const Scratch<Memory> memory;
+    const auto sources = memory->sources.take(run.size());
+    Row* scores = memory->scores;
+    States live{}, reached{};
+    std::uint8_t ended[2 * kTags];
+    std::size_t ended_count = 0;
+    const auto likeliest_live = [&](const Row& row) {
+        Likeliest best;
+        for (std::size_t position = 0; position < 4; ++position) {
+            for_each_tag(live[position], [&](std::size_t tag) {
+                best.offer(row[position * kTags + tag], position * kTags + tag);
+            });
+        }
+        return best.state;
     };
     for (std::size_t t = 0; t < run.size(); ++t) {
         if (t % 256 == 255) poll_interrupt();
@@ -102,32 +109,56 @@ void TagHmm::decode(std::u32string_view run, std::uint8_t* path) const {
         const Row& emission = emissions_[row];
         const Row& last = scores[(t + 1) % 2];
         Row& next = scores[t % 2];
-        States reached{};
-        for_each_state(live, [&](std::size_t from) {
-            for (std::size_t word = 0; word < 4; ++word) reached[word] |= targets_[from][word];
-        });
-        const States before = live;
+        const auto step = [&](States states, auto opening, auto going_on) {
+            std::uint8_t closed[2 * kTags];
+            std::size_t count = 0;
+            reached = {};
+#pragma GCC unroll 4
+            for (std::size_t position = 0; position < 4; ++position) {
+                for_each_tag(states[position], [&](std::size_t tag) {
+                    const std::size_t j = position * kTags + tag;
+                    const bool opens = position == kBegin || position == kSingle;
+                    const Likeliest best = opens ? opening(j) : going_on(j, tag);
+                    next[j] = best.score;
+                    sources[t][j] = static_cast<std::uint8_t>(best.state);
+                    for (std::size_t word = 0; word < 4; ++word) reached[word] |= targets_[j][word];
+                    if (position == kEnd || position == kSingle) closed[count++] = j;
+                });
+            }
+            live = states;
+            std::memcpy(ended, closed, sizeof closed);
+            ended_count = count;
+        };
         if (reached == States{}) {
-            const auto source = likeliest(before, [&](std::size_t i) { return last[i]; }).second;
-            for_each_state(live = allowed_[row], [&](std::size_t j) {
-                next[j] = start_[j] + emission[j];
-                sources[t][j] = static_cast<std::uint8_t>(source);
-            });
+            const auto afresh = [&, source = likeliest_live(last)](std::size_t j, auto...) {
+                return Likeliest{start_[j] + emission[j], source};
+            };
+            step(allowed_[row], afresh, afresh);
             continue;
         }
-        live = both(reached, allowed_[row]);
-        if (live == States{}) live = reached;
-        for_each_state(live, [&](std::size_t j) {
-            const auto [score, source] = likeliest(both(before, sources_[j]), [&](std::size_t i) {
-                return last[i] + transitions_[j][i] + emission[j];
+        States states = reached;
+        for (std::size_t word = 0; word < 4; ++word) states[word] &= allowed_[row][word];
+        step(
+            states == States{} ? reached : states,
+            [&](std::size_t j) {
+                Likeliest best;
+                for (const std::size_t i : std::span(ended, ended_count)) {
+                    best.offer(last[i] + transitions_[j][i] + emission[j], i);
+                }
+                return best;
+            },
+            [&](std::size_t j, std::size_t tag) {
+                static constexpr double kUnlessLive[] = {-INFINITY, 0};
+                Likeliest best;
+                for (const std::size_t position : {kBegin, kMiddle}) {
+                    const std::size_t i = position * kTags + tag;
+                    const double before = last[i] + kUnlessLive[live[position] >> tag & 1];
+                    best.offer(before + transitions_[j][i] + emission[j], i);
+                }
+                return best;
             });
-            next[j] = score;
-            sources[t][j] = static_cast<std::uint8_t>(source);
-        });
     }
-    const Row& last = scores[(run.size() + 1) % 2];
-    auto state =
-        static_cast<std::uint8_t>(likeliest(live, [&](std::size_t i) { return last[i]; }).second);
+    auto state = static_cast<std::uint8_t>(likeliest_live(scores[(run.size() + 1) % 2]));
     for (std::size_t t = run.size(); t-- > 0; state = sources[t][state]) path[t] = state;
 }
 

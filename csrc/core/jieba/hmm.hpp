@@ -54,7 +54,7 @@ class TagHmm {
     std::span<const Row> transitions_, emissions_;
     std::span<const States> allowed_;
     std::span<const std::uint16_t> rows_;
-    std::array<States, kStates> sources_{}, targets_{};
+    std::array<States, kStates> targets_{};
 };
 
 }  // namespace pk::jieba

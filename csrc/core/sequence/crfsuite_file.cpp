@@ -54,21 +54,24 @@ class Reader {
     }
 
     // A record is a name's number, its size, and its bytes with a final zero.
-    NameList names(std::size_t at, std::size_t count) const {
+    void add_names(Tables& tables, const std::string& name, std::size_t at,
+                   std::size_t count) const {
         const auto dictionary = read<Dictionary>(at);
         require(dictionary.name == Dictionary{}.name && dictionary.count == count,
                 "a dictionary is damaged");
-        NameList names;
-        std::size_t total = 0;
+        const char* places = bytes(at + dictionary.by_number_at, 4 * count).data();
+        const std::size_t room = bytes(at, dictionary.size).size();
+        char* text = add_table<char>(tables, name + "s", room);
+        auto* ends = add_table<std::int64_t>(tables, name + "_ends", count);
+        std::size_t used = 0;
         for (std::size_t number = 0; number < count; ++number) {
-            const std::size_t record = at + read<Word>(at + dictionary.by_number_at + 4 * number);
+            const std::size_t record = at + load<Word>(places + 4 * number);
             const auto [own, size] = read<std::array<Word, 2>>(record);
-            require(own == number && size > 0 && (total += size) < bytes_.size(),
-                    "a dictionary is damaged");
-            names.write(bytes(record + 8, size - 1));
-            names.finish();
+            require(own == number && size > 0 && used + size <= room, "a dictionary is damaged");
+            used += bytes(record + 8, size - 1).copy(text + used, size - 1);
+            ends[number] = static_cast<std::int64_t>(used);
         }
-        return names;
+        tables[name + "s"].bytes = used;
     }
 
   private:
@@ -188,14 +191,16 @@ Tables read_crfsuite(const Tables& file) {
             "it is cut short or damaged");
     require(header.labels <= kMaxLabels, "it has over 10,000 labels");
     Tables model;
-    reader.names(header.labels_at, header.labels).add_to(model, "label");
-    reader.names(header.features_at, header.features).add_to(model, "name");
+    reader.add_names(model, "label", header.labels_at, header.labels);
+    reader.add_names(model, "name", header.features_at, header.features);
 
     const auto chunk = reader.read<Chunk>(header.weights_at);
     require(chunk.name == tag("FEAT"), "its weights are damaged");
+    const auto weights =
+        reader.bytes(header.weights_at + sizeof(Chunk), chunk.count * sizeof(Weight));
     const auto each_weight = [&](auto use) {
-        for (std::size_t k = 0; k < chunk.count; ++k) {
-            use(reader.read<Weight>(header.weights_at + sizeof(Chunk) + k * sizeof(Weight)));
+        for (std::size_t at = 0; at < weights.size(); at += sizeof(Weight)) {
+            use(load<Weight>(&weights[at]));
         }
     };
     const std::size_t side = header.labels + 1;

@@ -58,7 +58,7 @@ def for_tags() -> _core.JiebaRules:
         "rows": array("H", [rows.get(chr(FIRST_HAN + i), 0) for i in range(HAN_COUNT)]),
     }
     tags = (tag for position, tag in states if position == "B")
-    return _core.JiebaRules(tables, (*tags, "x", "x", "m", "eng"))
+    return _core.JiebaRules(tables, (*tags, "x", "m", "eng"))
 
 
 def set_word_blocks(pattern: re.Pattern[str]) -> None:

@@ -1,11 +1,11 @@
 """Words with their parts of speech."""
 
 import functools
-import sys
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from pykernel._core import lazy_tokens
+from pykernel._container import map_file
+from pykernel._core import JiebaTags, lazy_tokens
 from pykernel._core import pair as pair
 from pykernel.compat._upstream import upstream
 from pykernel.compat.jieba import _rules, _tokenizer
@@ -31,11 +31,24 @@ class POSTokenizer:
         return getattr(object.__getattribute__(self, "tokenizer"), name)
 
     @functools.cached_property
+    def _tags(self) -> JiebaTags:
+        return JiebaTags(map_file(path_of("dict.txt")), {})
+
+    @property
     def word_tag_tab(self) -> dict[str, str]:
-        return _read_tags(open(path_of("dict.txt"), "rb"))
+        """Whoever asks may edit it, so from then on the tags come from this slower dict."""
+        with self.tokenizer.lock:
+            if self._tags.has_file:
+                self.word_tag_tab = self._tags.to_dict()
+            return self._tags.edits
+
+    @word_tag_tab.setter
+    def word_tag_tab(self, tags: dict[str, str]) -> None:
+        self._tags = JiebaTags(None, tags)
 
     def load_word_tag(self, f: BinaryIO) -> None:
-        self.word_tag_tab = _read_tags(f)
+        with f:
+            self._tags = JiebaTags(f.read(), {})
 
     def initialize(self, dictionary: str | None = None) -> None:
         self.tokenizer.initialize(dictionary)
@@ -43,24 +56,17 @@ class POSTokenizer:
 
     def makesure_userdict_loaded(self) -> None:
         with self.tokenizer.lock:
-            self.word_tag_tab.update(self.tokenizer.user_word_tag_tab)
+            self._tags.edits.update(self.tokenizer.user_word_tag_tab)
             self.tokenizer.user_word_tag_tab = {}
 
     def lcut(self, sentence: str | bytes, HMM: bool = True) -> list[pair]:
         tokenizer = self.tokenizer
         if tokenizer.user_word_tag_tab:
             self.makesure_userdict_loaded()
-        return tokenizer._tag(sentence, HMM, _rules.for_tags(), self.word_tag_tab)
+        return tokenizer._tag(sentence, HMM, _rules.for_tags(), self._tags)
 
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
         return lazy_tokens(POSTokenizer.lcut, (self, sentence, HMM))
-
-
-def _read_tags(file: BinaryIO) -> dict[str, str]:
-    with file:
-        lines = file.read().decode().split("\n")
-    entries = (line.strip(" \t\r").split(" ") for line in lines)
-    return {fields[0]: sys.intern(fields[2]) for fields in entries if len(fields) > 2}
 
 
 dt = POSTokenizer(_tokenizer.dt)
