@@ -49,6 +49,15 @@ def train_svm(
     jobs: int,
     /,
 ) -> _Floats: ...
+def tally(
+    similarities: _Floats,
+    ids: NDArray[np.int64],
+    classes: NDArray[np.int32],
+    prior: _Doubles,
+    weighted: bool,
+    calibration: tuple[float, ...],
+    /,
+) -> _Doubles: ...
 def dot_products(queries: Rows, rows: Rows, ids: NDArray[np.int64], jobs: int, /) -> _Doubles: ...
 def partition_graph(
     adjacency: Rows, count: int, imbalance: float, seed: int, /

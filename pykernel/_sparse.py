@@ -53,8 +53,8 @@ class Rows(NamedTuple):
 
     @classmethod
     def from_tables(cls, tables: dict[str, Any], width: int) -> Rows:
-        indptr, indices, data = (np.asarray(tables[name]) for name in ("indptr", "indices", "data"))
-        return cls(indptr, indices, data, width)
+        starts, columns = np.asarray(tables["indptr"]), np.asarray(tables["indices"])
+        return cls(starts, columns, np.asarray(tables["data"]), width)
 
     @property
     def height(self) -> int:
@@ -63,7 +63,10 @@ class Rows(NamedTuple):
     def to_matrix(self) -> csr_matrix[np.float32]:
         from scipy.sparse import csr_matrix
 
-        return csr_matrix((self.values, self.columns, self.starts), shape=(self.height, self.width))
+        starts, columns, values, width = self
+        if columns.dtype == np.int32 and len(columns) < 1 << 31:  # spares SciPy a slow check
+            starts = starts.astype(np.int32)
+        return csr_matrix((values, columns, starts), shape=(self.height, width))
 
     def checked(self) -> Rows:
         """These rows, if they are safe for SciPy's kernels, which check nothing."""

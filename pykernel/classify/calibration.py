@@ -32,11 +32,6 @@ class Calibration(NamedTuple):
     offset: float = 0.0
     lean: float = 0.0
 
-    def probabilities(self, scores: NDArray[Any]) -> NDArray[np.float64]:
-        x = self.slope * _centred(scores)
-        masses = _softplus(x + self.offset + self.lean * x.max(axis=1, keepdims=True))
-        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
-
     @classmethod
     def fit(cls, scores: NDArray[Any], classes: NDArray[np.int32]) -> Self:
         """Makes the best class's probability the best forecast of whether it is right."""
@@ -44,7 +39,7 @@ class Calibration(NamedTuple):
 
         if len(scores) == 0:
             return cls()
-        scores = _centred(scores)
+        scores = scores - scores.mean(axis=1, keepdims=True, dtype=np.float64)
         spread = float(scores.std()) or 1.0
         scores /= spread
         # As in Platt's scaling, an imagined error keeps a perfect record from meaning certainty.
@@ -55,7 +50,7 @@ class Calibration(NamedTuple):
 
         def loss(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             scaled = np.exp(point[0]) * (scores + point[2] * leads)
-            masses = _softplus(scaled + point[1])
+            masses = np.logaddexp(0, np.maximum(scaled + point[1], -600))
             totals = masses.sum(axis=1, keepdims=True)
             top = (masses * is_top).sum(axis=1, keepdims=True)
             rest = (masses * ~is_top).sum(axis=1, keepdims=True)
@@ -69,11 +64,3 @@ class Calibration(NamedTuple):
         bounds = [(-3.0, 7.0), (-20.0, 20.0), (-1.0, 0.0)]
         best = minimize(loss, [0.5, -2.0, 0.0], jac=True, bounds=bounds, tol=1e-7).x
         return cls(float(np.exp(best[0]) / spread), float(best[1]), float(best[2]))
-
-
-def _centred(scores: NDArray[Any]) -> NDArray[np.float64]:
-    return np.asarray(scores - scores.mean(axis=1, keepdims=True, dtype=np.float64))
-
-
-def _softplus(x: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.logaddexp(0, np.maximum(x, -600))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel.classify.calibration import Calibration
 from pykernel.classify.explanation import Neighbor
 from pykernel.classify.votes import Electorate
 
@@ -17,11 +16,12 @@ if TYPE_CHECKING:
     from pykernel.features.vectorizer import Text, TextVectorizer
 
 OPENING = 60  # characters of each training text that the model keeps, to explain with
+FLOOR = 0.03  # added to each share: a class with no vote is unlikely, not impossible
 
 
 def vote_scores(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Scores to calibrate. A class with no vote is unlikely, not impossible."""
-    return np.log(shares + 0.03)
+    """The scores that the calibration is fitted to."""
+    return np.log(shares + FLOOR)
 
 
 def pack_openings(texts: Iterable[Text]) -> dict[str, Any]:
@@ -42,18 +42,15 @@ class NearestPredictor:
     ) -> None:
         self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
         self._electorate = Electorate.from_state(tables, len(labels))
-        self._calibration = Calibration(*tables["calibration"])
+        self._calibration = FLOOR, *map(float, tables["calibration"])
 
     def predict_one(self, text: Text) -> tuple[Any, float]:
-        probabilities = self.predict_proba([text], 1)[0]
-        best = probabilities.argmax()
-        return self.labels[best], float(probabilities[best])
+        (probabilities,) = self.predict_proba((text,), 1).tolist()
+        best = max(probabilities)
+        return self.labels[probabilities.index(best)], best
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
-        similarities, ids = self._search(texts, n_jobs)
-        shares = self._electorate.tally(similarities, ids, weighted=True)
-        calibrated = self._calibration.probabilities(vote_scores(shares))
-        return np.where(similarities[:, :1] > 0, calibrated, self._electorate.prior)
+        return self._electorate.tally(*self._search(texts, n_jobs), True, self._calibration)
 
     def explain(self, text: Text) -> list[Neighbor]:
         (similarities,), (ids,) = self._search([text], 1)

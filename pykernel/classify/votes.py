@@ -6,15 +6,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _arrays
 from pykernel.classify.instances import InstanceIndex
 from pykernel.neighbors import CosineIndex
-
-
-def count_votes(classes: NDArray[Any], weights: NDArray[Any], n_classes: int) -> NDArray[Any]:
-    """(queries, classes), from each query's voters."""
-    size = len(classes) * n_classes
-    cells = classes + np.arange(0, size, n_classes)[:, None]
-    return np.bincount(cells.ravel(), weights.ravel(), size).reshape(-1, n_classes)
 
 
 @dataclass(frozen=True)
@@ -36,13 +30,14 @@ class Electorate:
         return self.tally(*self.index.search(queries, k, n_jobs), weighted)
 
     def tally(
-        self, similarities: NDArray[np.float32], ids: NDArray[np.int64], weighted: bool
+        self,
+        similarities: NDArray[np.float32],
+        ids: NDArray[np.int64],
+        weighted: bool,
+        calibration: tuple[float, ...] = (),
     ) -> NDArray[np.float64]:
-        # A row with nothing in common is no neighbour, though the search must list it to fill k.
-        weights = np.maximum(similarities, 0) if weighted else similarities > 0
-        votes = count_votes(self.classes[ids], weights, len(self.prior))
-        totals = votes.sum(axis=1, keepdims=True)
-        return np.where(totals > 0, votes / np.maximum(totals, 1e-300), self.prior)
+        """csrc/core/classify/votes.hpp describes the `calibration`."""
+        return _arrays.tally(similarities, ids, self.classes, self.prior, weighted, calibration)
 
     def to_state(self) -> dict[str, Any]:
         return {"index": self.index._state(), "classes": self.classes}

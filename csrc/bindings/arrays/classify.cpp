@@ -1,4 +1,5 @@
 #include "bindings/arrays/module.hpp"
+#include "core/classify/votes.hpp"
 
 namespace pk::bindings {
 namespace {
@@ -19,8 +20,32 @@ py::array train_svm(const py::tuple& features, const In<std::int32_t>& labels,
     return weights;
 }
 
+// `calibration` is empty, or has a VoteCalibration's four numbers.
+py::array tally(const In<float>& similarities, const In<std::int64_t>& ids,
+                const In<std::int32_t>& classes, const In<double>& prior, bool weighted,
+                const py::tuple& calibration) {
+    require(
+        ids.ndim() == 2 && has_shape(similarities, ids.shape(0), ids.shape(1)) && prior.size() > 0,
+        "there must be one similarity a neighbour, and some class");
+    const auto k = static_cast<std::size_t>(ids.shape(1));
+    const auto width = static_cast<std::size_t>(prior.size());
+    const Electorate electorate{
+        std::span(classes.data(), classes.size()), {prior.data(), width}, weighted};
+    const auto number = [&](int i) { return calibration[i].cast<double>(); };
+    std::optional<VoteCalibration> calibrated;
+    if (!calibration.empty()) calibrated = {number(0), number(1), {number(2), number(3)}};
+    auto result = empty<double>(ids.shape(0), width);
+    for (std::size_t i = 0; std::cmp_less(i, ids.shape(0)); ++i) {
+        const std::span shares(result.mutable_data() + i * width, width);
+        const bool voted =
+            electorate.tally({similarities.data() + i * k, k}, ids.data() + i * k, shares);
+        if (voted && calibrated) calibrated->to_probabilities(shares);
+    }
+    return result;
+}
+
 }  // namespace
 
-void bind_classify(py::module_& module) { module.def("train_svm", train_svm); }
+void bind_classify(py::module_& module) { module.def("train_svm", train_svm).def("tally", tally); }
 
 }  // namespace pk::bindings

@@ -19,13 +19,6 @@ PK_INLINE void add_columns(std::span<const Entry> row, const std::int16_t* weigh
     std::copy_n(totals, std::min(Lanes, sums.size()), sums.begin());
 }
 
-// log(1 + e^x). At either end the simpler form is as close as a float could tell.
-double softplus(double x) {
-    if (x > 30) return x;
-    const double odds = std::exp(std::max(x, -600.0));
-    return x < -9 ? odds - odds * odds / 2 : std::log(1 + odds);
-}
-
 }  // namespace
 
 LinearModel::LinearModel(const Vectorizer& vectorizer, const Tables& tables)
@@ -60,11 +53,14 @@ std::span<const double> LinearModel::predict(const Document& document,
     if (row.empty()) return prior_;
     const auto scores = memory.probabilities.take(prior_.size());
     score(row, scores);
+    shift_.to_probabilities(scores);
+    return scores;
+}
 
-    const double shift = shift_.offset + shift_.lean * std::ranges::max(scores);
-    double total = 0;
-    for (double& value : scores) total += value = softplus(value + shift);
-    for (double& value : scores) value /= total;
+std::span<const double> LinearModel::scores(const Document& document,
+                                            PredictionMemory& memory) const {
+    const auto scores = memory.probabilities.take(prior_.size());
+    score(vectorizer_.row(document, memory.row), scores);
     return scores;
 }
 
@@ -75,12 +71,8 @@ Tables LinearModel::predict(std::span<const Document> documents, bool raw, int j
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t index) {
         const Scratch<PredictionMemory> memory;
         for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-            const std::span values(out + i * prior_.size(), prior_.size());
-            if (raw) {
-                score(vectorizer_.row(documents[i], memory->row), values);
-            } else {
-                std::ranges::copy(predict(documents[i], *memory), values.begin());
-            }
+            std::ranges::copy(raw ? scores(documents[i], *memory) : predict(documents[i], *memory),
+                              out + i * prior_.size());
         }
     });
     return result;

@@ -1,7 +1,7 @@
-// Text to class probabilities: softplus(x + offset + lean · the largest x), scaled to sum to one,
-// where x = scale · row · weights + bias.
+// Text to class probabilities, from the scores x = scale · row · weights + bias.
 #pragma once
 
+#include "core/classify/calibration.hpp"
 #include "core/features/vectorizer.hpp"
 
 namespace pk {
@@ -22,6 +22,10 @@ class LinearModel {
     // The prior, if the document has no known term. The result lives in `memory`.
     std::span<const double> predict(const Document& document, PredictionMemory& memory) const;
 
+    // x, which lives in `memory`.
+    std::span<const double> scores(const Document& document, PredictionMemory& memory) const;
+    std::size_t width() const { return prior_.size(); }
+
     // "values", documents × classes: the probabilities or, if `raw`, x.
     Tables predict(std::span<const Document> documents, bool raw, int jobs) const;
 
@@ -33,9 +37,7 @@ class LinearModel {
     std::span<const double> bias_;
     std::span<const std::int16_t> weights_;
     double scale_;
-    struct Shift {
-        double offset, lean;
-    } shift_;
+    Shift shift_;
 };
 
 }  // namespace pk

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from sklearn import neighbors
 
 from pykernel import _core
-from pykernel.classify.votes import count_votes
 from pykernel.compat._search import PreciseIndex
 from pykernel.compat._upstream import passing_through
 
@@ -95,4 +94,6 @@ class KNeighborsClassifier(_Indexed, neighbors.KNeighborsClassifier):  # type: i
         if self.weights == "distance":  # rows that coincide with the query take all the weight
             same = distances == 0
             weights = np.where(same.any(axis=1, keepdims=True), same, 1 / (distances + same))
-        return count_votes(self._y[ids], weights, len(self.classes_))
+        width = len(self.classes_)
+        cells = self._y[ids] + width * np.arange(len(ids))[:, None]
+        return np.bincount(cells.ravel(), weights.ravel(), len(ids) * width).reshape(-1, width)
