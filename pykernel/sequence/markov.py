@@ -1,6 +1,7 @@
 """A hidden Markov model's probabilities, and the steps that use and estimate them."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,23 +20,28 @@ class Markov(NamedTuple):
     transitions: Doubles  # (from, to)
     emissions: Doubles  # (states, symbols)
 
-    def scores(self, symbols: NDArray[Any], lengths: NDArray[Any]) -> Scores:
+    @np.errstate(divide="ignore")
+    def scores(
+        self,
+        symbols: NDArray[Any],
+        lengths: NDArray[Any],
+        chain_log: Callable[[Doubles], Doubles] = np.log,
+    ) -> Scores:
         alphabet = self.emissions.shape[1]
         require_symbols(symbols, alphabet)
         short = len(symbols) < alphabet  # then fewer logarithms are taken step by step
-        with np.errstate(divide="ignore"):
-            table = np.log(self.emissions.T[symbols] if short else self.emissions.T)
-            chain = np.log(self.transitions), np.log(self.start), None
+        table = np.log(self.emissions.T[symbols] if short else self.emissions.T)
+        chain = chain_log(self.transitions), chain_log(self.start), None
         return Scores(table, *chain, lengths, None if short else symbols)
 
+    @np.errstate(divide="ignore")
     def expect(self, symbols: NDArray[Any], lengths: NDArray[Any]) -> tuple["Markov", float]:
         """The expected counts, and the log likelihood."""
         table, used = self.emissions.T, None
         if len(symbols) < len(table):  # most symbols then need no logarithm
             used = np.flatnonzero(np.bincount(symbols))
             table, symbols = table[used], used.searchsorted(symbols)
-        with np.errstate(divide="ignore"):
-            logs = np.log(table), np.log(self.transitions), np.log(self.start)
+        logs = np.log(table), np.log(self.transitions), np.log(self.start)
         start, transitions, emitted, scores = _arrays.expected_counts(
             Scores(*logs, None, lengths, symbols)
         )
@@ -73,6 +79,7 @@ def are_probabilities(rows: NDArray[Any]) -> bool:
 
 
 def require_symbols(symbols: NDArray[Any], alphabet: int, kind: str = "symbol") -> None:
-    if len(symbols) and not 0 <= symbols.min() <= symbols.max() < alphabet:
+    at = symbols.item  # quicker than min and max on a few
+    if len(symbols) and not 0 <= at(symbols.argmin()) <= at(symbols.argmax()) < alphabet:
         outside = symbols[(symbols < 0) | (symbols >= alphabet)][0]
         raise ValueError(f"the {kind} {outside} is outside the range 0 to {alphabet - 1}")

@@ -2,6 +2,7 @@
 
 import warnings
 from bisect import bisect_right
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -149,7 +150,9 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
         for code, size in (("s", None), ("t", states)):
             if self._is_drawn(code):
                 setattr(self, f"{_PARTS[code]}_", random.dirichlet([1 / states] * states, size))
-        self.random_state = check_random_state(self.random_state)
+        if isinstance(self.random_state, int | np.integer):
+            random.seed(self.random_state)  # as a new generator would be, in a tenth of the time
+        self.random_state = random
         if self._is_drawn("e"):
             self.emissionprob_ = normalized(self.random_state.rand(states, self.n_features))
         if X.size < (free := self._free_parameters(self.params)):
@@ -193,7 +196,7 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
                 raise ValueError(f"{name}_ must have shape {shape}, not {part.shape}")
             if not are_probabilities(part):
                 raise ValueError(f"{name}_ must sum to 1 in each row, and not be negative")
-        return Markov(*(np.asarray(part, float) for part in parts))
+        return Markov._make([np.asarray(part, float) for part in parts])
 
     def _fitted(self) -> Markov:
         if not hasattr(self, "startprob_"):
@@ -203,8 +206,7 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
     def _scores(self, X: ArrayLike, lengths: ArrayLike | None) -> Scores:
         model = self._fitted()
         # Close paths are told apart by the last bit, so these use hmmlearn's logarithm, C's.
-        chain = {"transitions": xlogy(1, model.transitions), "start": xlogy(1, model.start)}
-        return model.scores(*_read(X, lengths))._replace(**chain)
+        return model.scores(*_read(X, lengths), chain_log=partial(xlogy, 1.0))
 
 
 def _require_integers(X: NDArray[Any]) -> None:
