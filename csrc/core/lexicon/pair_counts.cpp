@@ -45,6 +45,19 @@ class Contexts {
         return std::span(spans_).subspan(starts_[word], starts_[word + 1] - starts_[word]);
     }
 
+    template <class Use>
+    void for_each_neighbor(std::size_t word, Use use) const {
+        const auto spans = (*this)[word];
+        for (std::size_t k = 0; k < spans.size(); ++k) {
+            if (k % 1024 == 0) poll_interrupt();
+            const Span ahead = spans[std::min(k + 8, spans.size() - 1)];
+            __builtin_prefetch(ids + ahead.start);
+            __builtin_prefetch(ids + ahead.end);
+            const Span span = spans[k];
+            for (const std::int32_t other : std::span(ids + span.start, ids + span.end)) use(other);
+        }
+    }
+
     const std::int32_t* ids;
     std::vector<std::int64_t> frequencies;
 
@@ -127,13 +140,19 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
         for (std::size_t word = bounds[chunk]; word < bounds[chunk + 1]; ++word) {
             const auto spans = contexts[word];
             std::size_t found = 0;
-            for (std::size_t k = 0; k < spans.size(); ++k) {
-                if (k % 1024 == 0) poll_interrupt();
-                __builtin_prefetch(contexts.ids + spans[std::min(k + 8, spans.size() - 1)].start);
-                for (std::uint32_t at = spans[k].start; at < spans[k].end; ++at) {
-                    const std::int32_t other = touched[found] = contexts.ids[at];
-                    found += static_cast<std::size_t>(counts[other]++ == 0);
+            const auto list_if = [&](std::int32_t other, bool is_new) {
+                touched[found] = other;
+                found += static_cast<std::size_t>(is_new);
+            };
+            // For a common word, reading all the counts is quicker than listing them as they come.
+            if (spans.size() > rows.size() / 32) {
+                contexts.for_each_neighbor(word, [=](std::int32_t other) { ++counts[other]; });
+                for (std::int32_t other = 0; other < std::ssize(rows); ++other) {
+                    list_if(other, counts[other] != 0);
                 }
+            } else {
+                contexts.for_each_neighbor(
+                    word, [&](std::int32_t other) { list_if(other, counts[other]++ == 0); });
             }
             if (window > 0)
                 counts[word] -= static_cast<std::int32_t>(spans.size());  // each place with itself
