@@ -1,7 +1,7 @@
 cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
     cdef cppclass CMatcher "pk::Matcher":
         CMatcher(const CSegmenter&, const Tables&) except +translate
-        Tables score(const vector[Text]&, const Tables&, int) except +translate
+        Tables score(const vector[Text]&, const Tables&, const CLinearModel*, int) except +translate
         Tables survey(const vector[Text]&) except +translate
 
     Tables c_build_matcher "pk::Matcher::build"(
@@ -41,14 +41,15 @@ cdef class Matcher:
         self.segmenter, self.tables = segmenter, Borrowed(tables)
         self.core.reset(new CMatcher(deref(cutter), self.tables.tables))
 
-    def score(self, texts, weights, n_jobs):
+    def score(self, texts, weights, LinearModel terms, n_jobs):
         cdef tuple given = as_texts(texts)
         cdef vector[Text] chars = read_texts(given)
         cdef Borrowed held = Borrowed({"weights": weights})
         cdef int jobs = thread_count(n_jobs)
+        cdef CLinearModel* added = terms.core.get() if terms is not None else <CLinearModel*>NULL
         cdef Tables result
         with nogil:
-            result = deref(self.core).score(chars, held.tables, jobs)
+            result = deref(self.core).score(chars, held.tables, added, jobs)
         return from_tables(result)["scores"]
 
     def survey(self, texts):

@@ -128,11 +128,18 @@ class Matcher:
         return np.reshape(weights, (len(self._tables["roles"]) // 2, 2, -1))[1 : self.n_terms + 1]
 
     def score(
-        self, texts: Iterable[str], weights: Any, n_jobs: int | None = 1
+        self,
+        texts: Iterable[str],
+        weights: Any,
+        n_jobs: int | None = 1,
+        terms: _core.LinearModel | None = None,
     ) -> NDArray[np.float64]:
-        """(texts, columns): the sums of the mentions' weights, plain and reversed."""
-        scores = np.asarray(self._core.score(texts, weights, n_jobs))
-        return scores.reshape(-1, self.unpad(weights).shape[2])
+        """(texts, columns): the sums of the mentions' weights, plain and reversed.
+
+        `terms` adds its scores of the same words.
+        """
+        scores = np.asarray(self._core.score(texts, weights, terms, n_jobs))
+        return scores.reshape(-1, np.size(weights) // len(self._tables["roles"]))
 
     def weigh(self, mentions: Mentions, weights: Any) -> NDArray[np.float64]:
         """(mentions, columns): what each adds to `score`."""

@@ -16,6 +16,8 @@ from pykernel.sentiment.lexicon import Lexicon
 Doubles = NDArray[np.float64]
 State = dict[str, Any]
 
+_SIDES = np.array([-0.5, 0.5])
+
 
 class Judge(Estimator):
     """A classifier of texts by a lexicon. `fit` makes a state, and `_load` what serves from it."""
@@ -120,8 +122,7 @@ def two_classes(labels: Iterable[Any], count: int) -> tuple[list[Any], NDArray[n
 
 def both_ways(log_odds: Doubles) -> Doubles:
     """(texts, 2): the probabilities of the first class and of the second."""
-    second = 0.5 + np.tanh(log_odds / 2) / 2
-    return np.stack([1 - second, second], axis=1)
+    return 0.5 + np.tanh(log_odds / 2)[:, None] * _SIDES
 
 
 def logistic_slope(scores: Doubles, truth: NDArray[Any]) -> float:

@@ -1,12 +1,12 @@
 """What the two emotion models share."""
 
+import functools
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel import _core
 from pykernel._checks import require_choice
 from pykernel.classify.explanation import Evidence
 from pykernel.features.matcher import Matcher
@@ -74,16 +74,21 @@ class EmotionModel(Judge):
 
     def predict_proba(self, texts: Iterable[str]) -> Doubles:
         """(texts, classes): each emotion's share, in the order of `classes_`. Rows sum to one."""
-        return self._judge(texts)[0]
+        return _shares(self._judge(texts)[0])
 
     def predict(self, texts: Iterable[str], *, force: bool = False) -> NDArray[Any]:
         """Each text's emotion; or "none" where there is no evidence of any, unless `force`."""
-        shares, felt = self._judge(texts)
-        return np.where(felt | force, self.classes_[shares.argmax(axis=1)], NONE)
+        logits, felt = self._judge(texts)
+        best = logits.argmax(axis=1)
+        if not force:
+            best[~felt] = -1
+        answers: NDArray[Any] = self._answers()[best]
+        return answers
 
     def explain(self, text: str, top: int | None = 3) -> list[Emotion]:
         """The strongest emotions, with the words behind them; none if there is no evidence."""
-        (shares,), (felt,) = self._judge([text])
+        logits, (felt,) = self._judge([text])
+        (shares,) = _shares(logits)
         _, mentions = self._matcher.survey([text])
         weights = self._matcher.weigh(mentions, self._fitted["weights"])[:, :-1]
         weights -= weights.mean(axis=1, keepdims=True)
@@ -103,20 +108,21 @@ class EmotionModel(Judge):
 
     @property
     def classes_(self) -> NDArray[Any]:
+        return self._answers()[:-1].copy()
+
+    def _answers(self) -> NDArray[Any]:
+        """The classes, and then "none"."""
         self._prepare()
         require_choice("language", self.language, ("en", "zh"))
-        return np.array([name_of(key, self.language) for key in self._fitted["keys"]])
+        return _spelled(tuple(self._fitted["keys"]), self.language)
 
     def _judge(self, texts: Iterable[str]) -> tuple[Doubles, NDArray[np.bool_]]:
+        """The logits, and whether each text has any evidence."""
         self._prepare()
-        texts = _core.as_texts(texts)
-        sums = (
-            self._matcher.score(texts, self._fitted["weights"], self.n_jobs) + self._fitted["bias"]
-        )
-        if self._terms:
-            sums += self._terms.scores(texts, self.n_jobs)
-        odds = np.exp(sums[:, :-1] - sums[:, :-1].max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True), sums[:, -1] > LEAST_EVIDENCE
+        terms = self._terms.model if self._terms else None
+        sums = self._matcher.score(texts, self._fitted["weights"], self.n_jobs, terms)
+        sums += self._fitted["bias"]
+        return sums[:, :-1], sums[:, -1] > LEAST_EVIDENCE
 
     def _load(self, fitted: State, segmenter: Segmenter) -> None:
         self._matcher, self._terms = Matcher(segmenter, **fitted["matcher"]), None
@@ -135,6 +141,16 @@ class EmotionModel(Judge):
             NONE if key.casefold() in (NONE, "无") else key if self.fine else coarse(key)
             for key in keys
         ]
+
+
+@functools.lru_cache(16)
+def _spelled(keys: tuple[str, ...], language: str) -> NDArray[Any]:
+    return np.array([*(name_of(key, language) for key in keys), NONE])
+
+
+def _shares(logits: Doubles) -> Doubles:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def state_of(

@@ -114,7 +114,7 @@ class MIEmotion(EmotionModel):
 
 
 def _centrality(counts: Any, table: Doubles) -> Doubles:
-    """A category is a vector over a text's words. Its share is by its cosines with the rest."""
+    """A category is a vector over a text's words. Its logit sums its cosines with the rest."""
     used = np.unique(counts.indices)
     squares, table = counts.multiply(counts).tocsr()[:, used], table[used]
     lengths = np.sqrt(squares @ table**2)
@@ -123,8 +123,7 @@ def _centrality(counts: Any, table: Doubles) -> Doubles:
         [((squares @ (table * column[:, None])) * inverses).sum(axis=1) for column in table.T],
         axis=1,
     )
-    odds = np.exp(degrees * inverses - (lengths > 0))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    return np.asarray(degrees * inverses - (lengths > 0))
 
 
 def _smoothed(stream: Stream, ontology: Ontology, lexicon: Lexicon, segmenter: Segmenter) -> State:

@@ -86,9 +86,7 @@ class Outline:
             @ rows
         )
         whole.data *= 1 - 1 / vectorizer.idf_[whole.indices]  # a word in every text is no topic
-        places = np.repeat(np.arange(self.n_documents), np.diff(whole.indptr))
-        ranks = np.argsort(np.lexsort((-whole.data, places))) - whole.indptr[places]
-        whole.data = (ranks < TOPIC_WORDS).astype(float)
+        whole.data = _are_largest(whole.data, whole.indptr, TOPIC_WORDS).astype(float)
         whole.eliminate_zeros()
         marked = (np.ravel(rows.multiply(whole[owners]).sum(axis=1)) > 0).astype(float)
         if titles is not None:
@@ -97,3 +95,13 @@ class Outline:
             heads = normalize(vectorizer.transform(titles))[owners]
             marked += np.ravel(normalize(rows).multiply(heads).sum(axis=1)) > LIKE_THE_TITLE
         return 1 + self.by_paragraph(marked) / self.by_paragraph(None)
+
+
+def _are_largest(values: Doubles, bounds: NDArray[Any], count: int) -> NDArray[np.bool_]:
+    """Marks the `count` largest between each two bounds; of equals, the first. Sorting is slow."""
+    left, sizes = values.copy(), np.diff(bounds)
+    starts, sizes = bounds[:-1][sizes > 0], sizes[sizes > 0]
+    for _ in range(count):
+        peaks = np.flatnonzero(left == np.repeat(np.maximum.reduceat(left, starts), sizes))
+        left[peaks[np.searchsorted(peaks, starts)]] = -np.inf
+    return np.isneginf(left)

@@ -19,7 +19,7 @@ class TermWeights:
         self.vectorizer = TextVectorizer()
         self.vectorizer._adopt(segmenter, state["terms"])
         self._tables, self._width = state["tables"], len(state["tables"]["bias"])
-        self._core = LinearPredictor(self.vectorizer, (None,) * self._width, self._tables)._core
+        self.model = LinearPredictor(self.vectorizer, (None,) * self._width, self._tables)._core
 
     @staticmethod
     def state_of(vectorizer: TextVectorizer, weights: Any, bias: Any) -> dict[str, Any]:
@@ -32,7 +32,7 @@ class TermWeights:
 
     def scores(self, texts: Iterable[str], n_jobs: int | None) -> NDArray[np.float64]:
         """(texts, columns)"""
-        return np.asarray(self._core.predict_batch(texts, True, n_jobs)).reshape(-1, self._width)
+        return np.asarray(self.model.predict_batch(texts, True, n_jobs)).reshape(-1, self._width)
 
     def explain(self, text: str, column: int = 0) -> list[Evidence]:
         """What each word adds to a column, the most either way first."""

@@ -38,7 +38,7 @@ Word Matcher::longest_entry(std::uint32_t start, const std::uint8_t* is_end,
 
 void Matcher::find_words(Text text, MatchMemory& memory) const {
     const auto chars = memory.chars = segmenter_.characters().fold(text, memory.cut.chars);
-    const TokenEnds ends = segmenter_.cut(chars, memory.cut);
+    const TokenEnds ends = memory.tokens = segmenter_.cut(chars, memory.cut);
     const auto is_end = memory.is_end.take(chars.size() + 1);
     std::ranges::fill(is_end, 0);
     for (const std::uint32_t end : ends) is_end[end] = 1;
@@ -156,19 +156,28 @@ void Matcher::drop_repeats(MatchMemory& memory) const {
     for (const Mention mention : memory.mentions) seen(mention) = 0;
 }
 
-Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights, int jobs) const {
+Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
+                      const LinearModel* terms, int jobs) const {
     const auto all = table<float>(weights, "weights");
     const std::size_t width = all.size() / (2 * roles_.size());
     require_intact(all.size() == 2 * width * roles_.size(), "weights");
+    require_intact(terms == nullptr || terms->width() == width, "terms");
     Tables result;
     auto* scores = add_table<double>(result, "scores", texts.size() * width);
     const auto bounds = text_chunks(texts);
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
         const Scratch<MatchMemory> memory;
+        const Scratch<PredictionMemory> term_memory;
+        Document document;
         for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
             read(texts[i], *memory);
             double* sums = scores + i * width;
             std::fill_n(sums, width, 0);
+            if (terms != nullptr) {
+                document.text = texts[i];
+                document.ends.assign(memory->tokens.begin(), memory->tokens.end());
+                std::ranges::copy(terms->scores(document, *term_memory), sums);
+            }
             for (const Mention mention : memory->mentions) {
                 const float* row = all.data() + 2 * width * memory->words[mention.word].entry;
                 for (std::size_t k = 0; k < width; ++k)

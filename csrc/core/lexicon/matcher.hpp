@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "core/segment/segmenter.hpp"
+#include "core/classify/linear_model.hpp"
 #include "core/text/sentences.hpp"
 
 namespace pk {
@@ -44,6 +44,7 @@ struct MatchMemory {
     Buffer<std::uint8_t> is_end;
     std::vector<std::uint8_t> seen;  // by entry; zeros between texts
     std::span<const Char> chars;
+    TokenEnds tokens;  // the segmenter's
     std::vector<Word> words;
     std::vector<Sentence> sentences;
     std::vector<Mention> mentions;
@@ -64,8 +65,10 @@ class Matcher {
     // Fills `sentences` and `mentions` too.
     void read(Text text, MatchMemory& memory) const;
 
-    // "scores", texts × width: Σ plain · weights[entry][0] + reversed · weights[entry][1]
-    Tables score(const std::vector<Text>& texts, const Tables& weights, int jobs) const;
+    // "scores", texts × width: Σ plain · weights[entry][0] + reversed · weights[entry][1].
+    // Unless it is null, `terms` adds its scores of the same words, so that a text is cut once.
+    Tables score(const std::vector<Text>& texts, const Tables& weights, const LinearModel* terms,
+                 int jobs) const;
 
     // Every sentence and mention; see pykernel/features/matcher.py.
     Tables survey(const std::vector<Text>& texts) const;
