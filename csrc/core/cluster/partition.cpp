@@ -33,18 +33,22 @@ struct Goal {
 
 class Partitioner {
   public:
-    explicit Partitioner(std::uint32_t seed) : random_(seed) {}
+    // A node of the coarsest graph may weigh `lumpiness` times the mean.
+    Partitioner(std::uint32_t seed, double lumpiness) : random_(seed), lumpiness_(lumpiness) {}
 
     // The best of `tries` runs is kept, from the first graph that is small enough to afford them.
     Refiner solve(const Graph& graph, const Goal& goal, int tries, std::uint32_t affordable) {
         if (tries > 1 && graph.size() <= affordable) {
             return best_of(tries, [&] { return solve(graph, goal, 1, 0); });
         }
-        const double small = 30.0 * static_cast<double>(goal.shares.size());
+        // Many parts are first cut by bisections, which coarsen for themselves.
+        const auto count = static_cast<double>(goal.shares.size());
+        const double small = count * (count > 2 ? 60 : 30);
         if (graph.size() <= small) return first_cut(graph, goal);
 
         Nodes groups;
-        const double limit = std::min(2.0 * graph.total / small, 8.0 * graph.total / graph.size());
+        const double limit =
+            std::min(lumpiness_ * graph.total / small, 8.0 * graph.total / graph.size());
         const Graph coarse =
             graph.coarsened(static_cast<std::uint32_t>(limit), random_() % graph.size(), groups);
         if (coarse.size() > 0.9 * graph.size()) return first_cut(graph, goal);
@@ -110,12 +114,13 @@ class Partitioner {
             const double first = std::floor(parts / 2) / parts;
             return Goal{{first, 1 - first}, goal.imbalance / std::log2(count)};
         };
-        Refiner cut(graph, bisect_all(graph, 2, halve), goal.limits(graph));
+        Refiner cut(graph, bisect_all(graph, 3, halve), goal.limits(graph));
         cut.refine();
         return cut;
     }
 
     std::mt19937 random_;
+    double lumpiness_;
 };
 
 // With few nodes for each part, some may have got none.
@@ -143,7 +148,7 @@ void partition_graph(const PartitionProblem& problem, std::size_t count, std::in
     Nodes found(graph.size());
     if (count > 1) {
         const Goal goal{std::vector(count, 1 / static_cast<double>(count)), problem.imbalance};
-        found = Partitioner(problem.seed).solve(graph, goal, 3, graph.size() / 100).parts();
+        found = Partitioner(problem.seed, 4).solve(graph, goal, 3, graph.size() / 100).parts();
         fill_empty(found, count);
     }
     std::ranges::copy(found, parts);
@@ -155,7 +160,7 @@ void split_graph(const PartitionProblem& problem, std::size_t max_size, std::int
         if (part.size() <= max_size) return {};
         return Goal{{0.5, 0.5}, problem.imbalance};
     };
-    std::ranges::copy(Partitioner(problem.seed).bisect_all(checked_graph(problem), 1, halve),
+    std::ranges::copy(Partitioner(problem.seed, 2).bisect_all(checked_graph(problem), 1, halve),
                       parts);
 }
 

@@ -162,11 +162,10 @@ void Refiner::balance() {
     }
 }
 
-// Makes each move that gains at once, and keeps those that lose little as seeds for a search.
+// Makes each move that gains at once, and queues those that lose little for a search.
 double Refiner::sweep() {
     constexpr float kLoss = 0.25;  // of a node's degree
     double gained = 0;
-    seeds_.clear();
     for (std::uint32_t node = 0; node < graph_->size(); ++node) {
         if (node % 4096 == 4095) poll_interrupt();
         const float least = -kLoss * graph_->degrees[node];
@@ -177,7 +176,7 @@ double Refiner::sweep() {
             move(node, next.part);
             gained += next.gain;
         } else {
-            seeds_.push_back(next);
+            queue_.push_back(next);
         }
     }
     return gained;
@@ -205,21 +204,12 @@ double Refiner::search(std::size_t patience) {
 }
 
 void Refiner::refine() {
-    // Among many small parts, one search hops between borders and seldom climbs out of a dip. So
-    // there each seed gets its own as well.
-    const bool locally = limits_.size() > 2 && graph_->starts.back() < 3000 * limits_.size();
     balance();
     const double enough = 0.005 * cost().second;
     for (int pass = 0; pass < 3; ++pass) {
         double gained = sweep();
-        queue_ = seeds_;
         std::make_heap(queue_.begin(), queue_.end());
         gained += search(std::clamp<std::size_t>(graph_->size() / 20, 8, 50));
-        ++pass_;
-        for (const Move seed : std::span(seeds_).first(locally ? seeds_.size() : 0)) {
-            queue_.push_back(seed);
-            gained += search(10);
-        }
         ++pass_;
         if (gained <= enough) break;
     }

@@ -62,7 +62,7 @@ class Refiner {
     Nodes moved_in_;  // the last pass in which each node moved
     std::uint32_t pass_ = 1;
     Tally links_;
-    std::vector<Move> queue_, undo_, seeds_;
+    std::vector<Move> queue_, undo_;
 };
 
 }  // namespace pk
