@@ -336,6 +336,9 @@ def test_emotion_models(run, method):
     )
     assert json.loads(run("evaluate", "e.csv", "--model", "m.pk", "--json"))["emotion_score"] == 0.5
     assert run("emotion", "生气", "--model", "m.pk").startswith("怒 anger")
+    write("new.txt", "今天很生气\n")
+    share = pk.load("m.pk").predict_proba(["今天很生气"]).max()
+    assert run("predict", "new.txt", "--model", "m.pk") == f"anger\t{share:.3f}\t今天很生气\n"
 
 
 @pytest.mark.filterwarnings("default:no installed font")

@@ -26,6 +26,11 @@ def test_a_loaded_classifier_needs_at_most_numpy(run_python, topics, tmp_path, m
     assert run_python(f"{code}; {HEAVY}") in ("", "numpy")
 
 
+def test_labelling_a_file_imports_nothing_heavy(run_python, tmp_path):
+    words = ["polarity", "examples/reviews.csv", "--output", str(tmp_path / "out.csv")]
+    assert run_python(f"import sys; from pykernel.cli import main; main({words}); {HEAVY}") == ""
+
+
 def test_a_first_cut_writes_and_prints_nothing(run_python):
     code = """
         import os, sys

@@ -233,6 +233,9 @@ def test_what_every_model_does(kind, method, tmp_path):
     assert_allclose(shares.sum(axis=1), 1)
     assert_allclose(shares[:1], model.predict_proba(texts[:1]))
     assert model.predict([]).shape == (0,)
+    labels, tops = zip(*map(model.predict_one, texts), strict=True)
+    assert list(labels) == model.predict(texts).tolist()
+    assert_allclose(tops, shares.max(axis=1) * np.not_equal(labels, "none"))
     model.explain("")
     model.save(tmp_path / "model.pk")
     for copy in pk.load(tmp_path / "model.pk"), pickle.loads(pickle.dumps(model)):

@@ -10,7 +10,7 @@ cdef extern from "core/classify/linear_model.hpp" namespace "pk" nogil:
 
     cdef cppclass CLinearModel "pk::LinearModel":
         CLinearModel(const CVectorizer&, const Tables&) except +translate
-        Probabilities predict(const Document&, PredictionMemory&) except +translate
+        Probabilities predict(const Document&, cbool, PredictionMemory&) except +translate
         Tables predict_batch "predict"(const vector[Document]&, cbool, int) except +translate
 
 
@@ -28,17 +28,22 @@ cdef class LinearModel:
         self.vectorizer, self.tables, self.labels = vectorizer, Borrowed(tables), labels
         self.core.reset(new CLinearModel(deref(vectorizer.core), self.tables.tables))
 
-    def predict_one(self, text, /):
-        cdef Scratch[PredictionMemory] memory
+    cdef Probabilities answer(self, text, bint raw, PredictionMemory& memory) except *:
         cdef Document document
-        cdef Probabilities probabilities
-        cdef size_t c, best = 0
         text = read_document(text, document)
         if document.text.size < LONG_TEXT:
-            probabilities = deref(self.core).predict(document, deref(memory))
-        else:
-            with nogil:
-                probabilities = deref(self.core).predict(document, deref(memory))
+            return deref(self.core).predict(document, raw, memory)
+        with nogil:
+            return deref(self.core).predict(document, raw, memory)
+
+    def first_score(self, text, /):
+        cdef Scratch[PredictionMemory] memory
+        return self.answer(text, True, deref(memory))[0]
+
+    def predict_one(self, text, /):
+        cdef Scratch[PredictionMemory] memory
+        cdef Probabilities probabilities = self.answer(text, False, deref(memory))
+        cdef size_t c, best = 0
         for c in range(probabilities.size()):
             if probabilities[c] > probabilities[best]:
                 best = c

@@ -25,19 +25,20 @@ class Classifier:
             raise ValueError(f"{path}: holds a {kind}, not a text classifier")
         self.model.n_jobs, self.is_emotional = jobs, kind in EMOTIONAL
         self.title_column = "title" if kind == "HierarchicalPolarity" else None
+        # One by one is as quick then, and spares the time to import NumPy.
+        self._is_compiled = (
+            kind == "TextClassifier" and jobs == 1 and self.model._predictor.kind == "linear"
+        )
 
     def labels(self) -> list[str]:
         return [*map(str, self.model.classes_.tolist()), *["none"] * self.is_emotional]
 
     def predict(self, batch: Batch) -> Iterable[Prediction]:
         if self.is_emotional:
-            shares, felt = self.model._judge(batch.texts)
-            best = zip(
-                self.model.classes_[shares.argmax(axis=1)], shares.max(axis=1), felt, strict=True
-            )
-            return [
-                (str(name), float(share)) if has else ("none", 0.0) for name, share, has in best
-            ]
+            verdicts: list[Prediction] = self.model._verdicts(batch.texts)
+            return verdicts
+        if self._is_compiled:
+            return map(self.model.predict_one, batch.texts)
         titles = [batch.extras or None] if self.title_column else []
         probabilities = self.model.predict_proba(batch.texts, *titles)
         labels = self.model.classes_[probabilities.argmax(axis=1)]

@@ -125,7 +125,8 @@ class Matcher:
 
     def unpad(self, weights: Any) -> NDArray[np.float32]:
         """(terms, 2, columns)"""
-        return np.reshape(weights, (len(self._tables["roles"]) // 2, 2, -1))[1 : self.n_terms + 1]
+        rows = np.asarray(weights).reshape(len(self._tables["roles"]) // 2, 2, -1)
+        return rows[1 : self.n_terms + 1]
 
     def score(
         self,
@@ -143,8 +144,9 @@ class Matcher:
 
     def weigh(self, mentions: Mentions, weights: Any) -> NDArray[np.float64]:
         """(mentions, columns): what each adds to `score`."""
-        plain, reversed = self.unpad(weights)[mentions.terms].astype(float).transpose(1, 0, 2)
-        return np.asarray(mentions.plain[:, None] * plain + mentions.reversed[:, None] * reversed)
+        rows = self.unpad(weights).take(mentions.terms, axis=0).astype(float)
+        plain, reversed = mentions.plain[:, None], mentions.reversed[:, None]
+        return np.asarray(plain * rows[:, 0] + reversed * rows[:, 1])
 
     def survey(self, texts: Iterable[str]) -> tuple[Sentences, Mentions]:
         found = {name: np.asarray(table) for name, table in self._core.survey(texts).items()}

@@ -1,6 +1,7 @@
 """What the sentiment models share."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -35,6 +36,12 @@ class Judge(Estimator):
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
         labels: NDArray[Any] = self.classes_[self.predict_proba(texts).argmax(axis=1)]
         return labels
+
+    def predict_one(self, text: str) -> tuple[Any, float]:
+        """The likeliest label and its probability: the quickest way to answer one request."""
+        (probabilities,) = self.predict_proba((text,)).tolist()
+        best = max(probabilities)
+        return self._fitted["labels"][probabilities.index(best)], best
 
     def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
         """The share of labels predicted rightly."""
@@ -122,7 +129,12 @@ def two_classes(labels: Iterable[Any], count: int) -> tuple[list[Any], NDArray[n
 
 def both_ways(log_odds: Doubles) -> Doubles:
     """(texts, 2): the probabilities of the first class and of the second."""
-    return 0.5 + np.tanh(log_odds / 2)[:, None] * _SIDES
+    return np.asarray(0.5 + np.tanh(log_odds / 2)[:, None] * _SIDES)
+
+
+def likelier(labels: Sequence[Any], log_odds: float) -> tuple[Any, float]:
+    """The more probable side of `both_ways`, for one text."""
+    return labels[log_odds > 0], 0.5 + math.tanh(abs(log_odds) / 2) / 2
 
 
 def logistic_slope(scores: Doubles, truth: NDArray[Any]) -> float:

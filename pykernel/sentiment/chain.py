@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _arrays
 from pykernel._sparse import Rows
-from pykernel.sequence.lattice import forward_backward
+from pykernel.sequence.lattice import Scores
 from pykernel.sequence.training import LEARNT, Settings, train_crf
 
 
@@ -21,24 +22,18 @@ class Chain(NamedTuple):
         rows, settings = Rows.of(X), Settings(max_iterations, c2=1, tolerance=1e-4)
         if rows.height == 0:
             return cls(np.zeros((rows.width, 2)), np.zeros((3, 3)))
-        return cls(
-            *train_crf(
-                rows,
-                labels.astype(np.int32),
-                lengths,
-                None,
-                np.full((3, 3), LEARNT),
-                settings,
-                None,
-            )
-        )
+        tags, kinds = labels.astype(np.int32), np.full((3, 3), LEARNT)
+        weights, transitions = train_crf(rows, tags, lengths, None, kinds, settings, None)
+        return cls(weights.reshape(-1, 2), transitions)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(np.reshape(state["weights"], (-1, 2)), np.reshape(state["transitions"], (3, 3)))
 
     def log_odds(self, X: Any, lengths: NDArray[Any]) -> NDArray[np.float64]:
         """Of the second label, at each step."""
-        moves = np.reshape(self.transitions, (3, 3))
-        emissions = np.asarray(X @ np.reshape(self.weights, (-1, 2)), float)
-        marginals, _ = forward_backward(
-            emissions, moves[:2, :2], moves[2, :2], moves[:2, 2], lengths
-        )
+        moves, emissions = self.transitions, np.asarray(X @ self.weights, float)
+        scores = Scores(emissions, moves[:2, :2], moves[2, :2], moves[:2, 2], lengths)
+        marginals, _ = _arrays.forward_backward(scores, True, 1)
         logs = np.log(marginals + 1e-30)
         return np.asarray(logs[:, 1] - logs[:, 0])

@@ -1,6 +1,7 @@
 """What the two emotion models share."""
 
 import functools
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
@@ -85,6 +86,10 @@ class EmotionModel(Judge):
         answers: NDArray[Any] = self._answers()[best]
         return answers
 
+    def predict_one(self, text: str) -> tuple[str, float]:
+        """The strongest emotion and its share; or ("none", 0.0) if there is no evidence of any."""
+        return self._verdicts((text,))[0]
+
     def explain(self, text: str, top: int | None = 3) -> list[Emotion]:
         """The strongest emotions, with the words behind them; none if there is no evidence."""
         logits, (felt,) = self._judge([text])
@@ -109,6 +114,16 @@ class EmotionModel(Judge):
     @property
     def classes_(self) -> NDArray[Any]:
         return self._answers()[:-1].copy()
+
+    def _verdicts(self, texts: Iterable[str]) -> list[tuple[str, float]]:
+        (logits, felt), names = self._judge(texts), self._answers().tolist()
+
+        def strongest(row: list[float]) -> tuple[str, float]:
+            top = max(row)
+            return names[row.index(top)], 1 / sum([math.exp(logit - top) for logit in row])
+
+        rows = zip(logits.tolist(), felt.tolist(), strict=True)
+        return [strongest(row) if has else (NONE, 0.0) for row, has in rows]
 
     def _answers(self) -> NDArray[Any]:
         """The classes, and then "none"."""

@@ -12,7 +12,15 @@ from pykernel._checks import require_choice
 from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
 from pykernel.sentiment import layers
-from pykernel.sentiment.base import Doubles, Judge, State, both_ways, logistic_slope, two_classes
+from pykernel.sentiment.base import (
+    Doubles,
+    Judge,
+    State,
+    both_ways,
+    likelier,
+    logistic_slope,
+    two_classes,
+)
 from pykernel.sentiment.layers import Layers, Reading
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.outline import Outline
@@ -131,6 +139,12 @@ class HierarchicalPolarity(Judge):
     def predict(self, texts: Iterable[str], titles: Iterable[str] | None = None) -> NDArray[Any]:
         labels: NDArray[Any] = self.classes_[self.predict_proba(texts, titles).argmax(axis=1)]
         return labels
+
+    def predict_one(self, text: str, title: str | None = None) -> tuple[Any, float]:
+        """The likelier label and its probability."""
+        (total,) = _totals(*self._read((text,), None if title is None else (title,))).tolist()
+        fitted = self._fitted
+        return likelier(fitted["labels"], total * fitted["slope"] if total else fitted["prior"])
 
     def sentences(self, text: str) -> list[str]:
         """The sentences that `sentence_labels` are for."""

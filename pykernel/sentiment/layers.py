@@ -46,7 +46,7 @@ class Layers(NamedTuple):
         cls, outline: Outline, margins: Doubles | None, classes: NDArray[Any], known: NDArray[Any]
     ) -> Self:
         # With no label of its own, a sentence is subjective if it holds any evidence.
-        subjective, sides = outline.lexical.any(axis=1), classes[outline.sentences.texts]
+        subjective, sides = outline.lexical.any(axis=0), classes[outline.sentences.texts]
         if margins is not None:
             sure = np.abs(margins) / (margins.std() or 1.0)
             subjective |= sure > 0.5
@@ -61,13 +61,14 @@ class Layers(NamedTuple):
         )
 
     def read(self, outline: Outline, margins: Doubles | None) -> Reading:
-        first, second = _features(outline, margins)
-        subjective = self.subjectivity.log_odds(first, _lengths(outline, None)) > 0
-        used, polarities = subjective | (margins is not None), np.zeros(len(subjective))
-        polarities[used] = self.polarity.log_odds(second[used], _lengths(outline, used))
+        (first, second), sizes = _features(outline, margins), np.bincount(outline.paragraphs)
+        subjective = self.subjectivity.log_odds(first, sizes) > 0
         if margins is None:
+            polarities, used = np.zeros(len(subjective)), _lengths(outline, subjective)
+            polarities[subjective] = self.polarity.log_odds(second[subjective], used)
             votes = np.sign(outline.by_paragraph(np.sign(polarities)))
             return Reading(subjective, polarities, subjective.astype(float), votes, np.abs(votes))
+        polarities = self.polarity.log_odds(second, sizes)
         lengths = outline.sentences.ends - outline.sentences.starts
         weights = lengths**0.25 * np.where(subjective, 1, 0.5)
         return Reading(
@@ -83,14 +84,14 @@ class Layers(NamedTuple):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(*(Chain(**state[name]) for name in cls._fields))
+        return cls(*(Chain.from_state(state[name]) for name in cls._fields))
 
 
 def _features(outline: Outline, margins: Doubles | None) -> tuple[Doubles, Doubles]:
-    ones, sums = np.ones(len(outline.words)), np.sqrt(outline.lexical)
-    extra = [] if margins is None else [margins]
-    first = [ones, sums.any(axis=1), sums.sum(axis=1), *map(np.abs, extra)]
-    return np.stack(first, axis=1), np.stack([ones, *sums.T, *extra], axis=1)
+    ones, (praise, blame) = np.ones(len(outline.words)), np.sqrt(outline.lexical)
+    both, extra = praise + blame, [] if margins is None else [margins]
+    first = [ones, np.sign(both), both, *map(np.abs, extra)]
+    return np.array(first).T, np.array([ones, praise, blame, *extra]).T
 
 
 def _lengths(outline: Outline, used: NDArray[np.bool_] | None) -> NDArray[np.int64]:

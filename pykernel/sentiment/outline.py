@@ -1,8 +1,7 @@
 """Documents as sentences and paragraphs, and how much each paragraph counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +15,15 @@ TOPIC_WORDS = 3  # of a document: a topic sentence holds one
 LIKE_THE_TITLE = 0.75  # cosine
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """A document's title, if it is to count, is its first paragraph."""
 
     n_documents: int
     sentences: Sentences  # `texts` numbers the documents, and a title's offsets are into it
     words: list[str]  # each sentence's text
     paragraphs: NDArray[np.intp]  # of each sentence
-    lexical: Doubles  # each sentence's positive and negative sums, by the rules
+    lexical: Doubles  # (2, sentences): the positive and the negative sums, by the rules
+    documents: NDArray[np.int64]  # of each paragraph
     is_title: NDArray[np.bool_]  # of each paragraph
 
     @classmethod
@@ -41,25 +40,17 @@ class Outline:
             [parts[part][start:end] for part, start, end in spans],
             rules.weigh(mentions),
         )
-        sums = [
-            np.bincount(mentions.sentences, (sign * weights).clip(0), len(words))
-            for sign in (1, -1)
-        ]
-        opens = found.open_paragraphs > 0
-        is_title = found.texts[opens] % step < step - 1
+        sums = np.bincount(2 * mentions.sentences + (weights < 0), abs(weights), 2 * len(words))
+        documents, places = np.divmod(found.texts[found.open_paragraphs > 0], step)
         return cls(
             len(texts),
-            found._replace(texts=found.texts // step),
+            Sentences(found.texts // step, *found[1:]),
             words,
-            np.cumsum(opens) - 1,
-            np.stack(sums, axis=1),
-            is_title,
+            found.open_paragraphs.cumsum() - 1,
+            np.asarray(sums, float).reshape(-1, 2).T,
+            documents,
+            places < step - 1,
         )
-
-    @property
-    def documents(self) -> NDArray[np.int64]:
-        """Of each paragraph."""
-        return self.sentences.texts[self.sentences.open_paragraphs > 0]
 
     def by_paragraph(self, values: Any) -> Doubles:
         return np.bincount(self.paragraphs, values, len(self.is_title)).astype(float)
@@ -69,9 +60,9 @@ class Outline:
 
     def is_outer(self) -> NDArray[np.bool_]:
         """Whether each paragraph is its document's first or last, not counting the title."""
-        bodies = np.where(self.is_title, -1, self.documents)
-        padded = np.concatenate([[-1], bodies, [-1]])
-        return np.asarray(~self.is_title & ((padded[:-2] != bodies) | (padded[2:] != bodies)))
+        outer, documents = ~self.is_title, self.documents
+        outer[1:-1] &= (documents[:-2] != documents[2:]) | self.is_title[:-2]
+        return outer
 
     def contributions(self, vectorizer: TextVectorizer, titles: Sequence[str] | None) -> Doubles:
         """1 + (topic sentences + sentences like the title) / sentences, for each paragraph."""

@@ -1,14 +1,14 @@
 """Polarity without labels."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from pykernel import _core
 from pykernel.classify.explanation import Evidence
 from pykernel.segment import Segmenter
-from pykernel.sentiment.base import Doubles, ReadyJudge, State, both_ways
+from pykernel.sentiment.base import Doubles, ReadyJudge, State, both_ways, likelier
 from pykernel.sentiment.growth import grow_lexicon
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import Rules, polar_words
@@ -76,6 +76,10 @@ class LexiconPolarity(ReadyJudge):
     def predict_proba(self, texts: Iterable[str]) -> Doubles:
         """The scores taken as log odds. With no labels to learn from, they are not calibrated."""
         return both_ways(self.decision_function(texts))
+
+    def predict_one(self, text: str) -> tuple[Any, float]:
+        self._prepare()
+        return likelier(self._fitted["labels"], self._scorer.score(text))
 
     def explain(self, text: str, top: int | None = 10) -> list[Evidence]:
         """The words that decided, the strongest first. A positive weight speaks for "positive"."""

@@ -55,6 +55,9 @@ class Rules:
     def scores(self, texts: Iterable[str], n_jobs: int | None) -> NDArray[np.float64]:
         return self.matcher.score(texts, self._weights, n_jobs)[:, 0]
 
+    def score(self, text: str) -> float:
+        return float(self.matcher.score((text,), self._weights)[0, 0])
+
     def weigh(self, mentions: Mentions) -> NDArray[np.float64]:
         return self.matcher.weigh(mentions, self._weights)[:, 0]
 

@@ -13,7 +13,15 @@ from pykernel.classify import linear
 from pykernel.classify.explanation import Evidence
 from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
-from pykernel.sentiment.base import Doubles, Judge, State, both_ways, logistic_slope, two_classes
+from pykernel.sentiment.base import (
+    Doubles,
+    Judge,
+    State,
+    both_ways,
+    likelier,
+    logistic_slope,
+    two_classes,
+)
 from pykernel.sentiment.density import Density, memberships, three_means
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import evidence_of
@@ -87,6 +95,12 @@ class SubjectivityClassifier(Judge):
             return both_ways(self.decision_function(texts))
         low = self.memberships(texts)[:, 0]
         return np.stack([low, 1 - low], axis=1)
+
+    def predict_one(self, text: str) -> tuple[Any, float]:
+        self._require_fitted()
+        if isinstance(self._scorer, TermWeights):
+            return likelier(self._fitted["labels"], self._scorer.score(text))
+        return super().predict_one(text)
 
     def explain(self, text: str, top: int | None = 10) -> list[Evidence]:
         """The words that decided, or the keywords with their log odds ratios, strongest first."""

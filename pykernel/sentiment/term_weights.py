@@ -20,6 +20,7 @@ class TermWeights:
         self.vectorizer._adopt(segmenter, state["terms"])
         self._tables, self._width = state["tables"], len(state["tables"]["bias"])
         self.model = LinearPredictor(self.vectorizer, (None,) * self._width, self._tables)._core
+        self.score = self.model.first_score
 
     @staticmethod
     def state_of(vectorizer: TextVectorizer, weights: Any, bias: Any) -> dict[str, Any]:

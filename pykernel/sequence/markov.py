@@ -25,7 +25,7 @@ class Markov(NamedTuple):
         self,
         symbols: NDArray[Any],
         lengths: NDArray[Any],
-        chain_log: Callable[[Doubles], Doubles] = np.log,
+        chain_log: Callable[[Doubles], Any] = np.log,
     ) -> Scores:
         alphabet = self.emissions.shape[1]
         require_symbols(symbols, alphabet)

@@ -47,20 +47,13 @@ void LinearModel::score(std::span<const Entry> row, std::span<double> scores) co
     for (std::size_t c = 0; c < classes; ++c) scores[c] = scores[c] * scale_ + bias_[c];
 }
 
-std::span<const double> LinearModel::predict(const Document& document,
+std::span<const double> LinearModel::predict(const Document& document, bool raw,
                                              PredictionMemory& memory) const {
     const auto row = vectorizer_.row(document, memory.row);
-    if (row.empty()) return prior_;
+    if (row.empty() && !raw) return prior_;
     const auto scores = memory.probabilities.take(prior_.size());
     score(row, scores);
-    shift_.to_probabilities(scores);
-    return scores;
-}
-
-std::span<const double> LinearModel::scores(const Document& document,
-                                            PredictionMemory& memory) const {
-    const auto scores = memory.probabilities.take(prior_.size());
-    score(vectorizer_.row(document, memory.row), scores);
+    if (!raw) shift_.to_probabilities(scores);
     return scores;
 }
 
@@ -71,8 +64,7 @@ Tables LinearModel::predict(std::span<const Document> documents, bool raw, int j
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t index) {
         const Scratch<PredictionMemory> memory;
         for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-            std::ranges::copy(raw ? scores(documents[i], *memory) : predict(documents[i], *memory),
-                              out + i * prior_.size());
+            std::ranges::copy(predict(documents[i], raw, *memory), out + i * prior_.size());
         }
     });
     return result;

@@ -19,14 +19,14 @@ class LinearModel {
 
     LinearModel(const Vectorizer& vectorizer, const Tables& tables);
 
-    // The prior, if the document has no known term. The result lives in `memory`.
-    std::span<const double> predict(const Document& document, PredictionMemory& memory) const;
-
-    // x, which lives in `memory`.
-    std::span<const double> scores(const Document& document, PredictionMemory& memory) const;
     std::size_t width() const { return prior_.size(); }
 
-    // "values", documents × classes: the probabilities or, if `raw`, x.
+    // The probabilities, which are the prior if the document has no known term; or, if `raw`, x.
+    // The result lives in `memory`.
+    std::span<const double> predict(const Document& document, bool raw,
+                                    PredictionMemory& memory) const;
+
+    // The same as "values", documents × classes.
     Tables predict(std::span<const Document> documents, bool raw, int jobs) const;
 
   private:

@@ -176,7 +176,7 @@ Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
             if (terms != nullptr) {
                 document.text = texts[i];
                 document.ends.assign(memory->tokens.begin(), memory->tokens.end());
-                std::ranges::copy(terms->scores(document, *term_memory), sums);
+                std::ranges::copy(terms->predict(document, true, *term_memory), sums);
             }
             for (const Mention mention : memory->mentions) {
                 const float* row = all.data() + 2 * width * memory->words[mention.word].entry;

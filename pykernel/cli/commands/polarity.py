@@ -16,7 +16,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     def classify(batch: Batch) -> list[Prediction]:
-        scores = pykernel.polarity(batch.texts, n_jobs=args.jobs).tolist()
+        if args.jobs == 1:  # as quick, and spares the time to import NumPy
+            scores = [pykernel.polarity(text) for text in batch.texts]
+        else:
+            scores = pykernel.polarity(batch.texts, n_jobs=args.jobs).tolist()
         return [("positive", p) if p >= 0.5 else ("negative", 1 - p) for p in scores]
 
     label_texts(args, classify)

@@ -88,7 +88,7 @@ class KNeighborsClassifier(_Indexed, neighbors.KNeighborsClassifier):  # type: i
         simple = self.weights in ("uniform", "distance", None)
         return simple and self._is_indexed(X, self.n_neighbors) and not self.outputs_2d_
 
-    def _votes(self, X: Any) -> NDArray[np.float64]:
+    def _votes(self, X: Any) -> NDArray[Any]:
         distances, ids = self.kneighbors(X)
         weights = np.ones(ids.shape)
         if self.weights == "distance":  # rows that coincide with the query take all the weight
