@@ -45,9 +45,8 @@ class Task:
             weights = dict(zip(terms, machine.coef_.T.tolist(), strict=True))
             return lambda text: linear_scores(peers.words_and_grams(text), idf, weights, bias)
         model = self.model(tool)
-        if tool == FASTTEXT:  # its own `predict` fails under NumPy 2
-            predict, line = model.f.predict, peers.fasttext_line
-            return lambda text: predict(line(text), 1, 0.0, "strict")
+        if tool == FASTTEXT:
+            return peers.fasttext_predictor(model)
         return model.predict_one if tool == OURS else lambda text: model.predict([text])
 
 

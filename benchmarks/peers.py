@@ -55,7 +55,7 @@ def words_and_grams(text: str) -> list[str]:
     return words + characters + [f" {run[i : i + 2]}" for run in runs for i in range(len(run) - 1)]
 
 
-def fit_pipeline(texts: list[str], labels: list[str]) -> Any:
+def fit_pipeline(texts: list[str], labels: list[str], classifier: Any = None) -> Any:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import LinearSVC
@@ -63,11 +63,16 @@ def fit_pipeline(texts: list[str], labels: list[str]) -> Any:
     vectorizer = TfidfVectorizer(
         analyzer=words_and_grams, sublinear_tf=True, min_df=2, max_features=300_000
     )
-    return make_pipeline(vectorizer, LinearSVC(C=0.5)).fit(texts, labels)
+    return make_pipeline(vectorizer, classifier or LinearSVC(C=0.5)).fit(texts, labels)
 
 
 def fasttext_line(text: str) -> str:
     return " ".join(rjieba.cut(text)).replace("\n", " ") + "\n"
+
+
+def fasttext_predictor(model: Any) -> Any:
+    predict = model.f.predict  # the model's own fails under NumPy 2
+    return lambda text: predict(fasttext_line(text), 1, 0.0, "strict")
 
 
 def fit_fasttext(texts: list[str], labels: list[str], folder: Path) -> Any:

@@ -38,8 +38,11 @@ class Report:
 def _cell(cell: float | str, ours: float | str | None) -> str:
     if isinstance(cell, str):
         return cell
-    ratio = f" ({_rounded(cell / ours, 2)}×)" if isinstance(ours, float) else ""
-    return duration(cell) + ratio
+    return duration(cell) + (ratio(cell, ours) if isinstance(ours, float) else "")
+
+
+def ratio(theirs: float, ours: float) -> str:
+    return f" ({_rounded(theirs / ours, 2)}×)"
 
 
 def duration(seconds: float) -> str:
