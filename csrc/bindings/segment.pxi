@@ -47,6 +47,7 @@ cdef extern from "core/text/word_set.hpp" nogil:
 
 cdef extern from "bindings/token_list.hpp" namespace "pk":
     list token_list(object, TokenEnds)
+    void append_line(vector[uint32_t]&, Text, TokenEnds) except +translate nogil
 
 
 cdef extern from "Python.h":
@@ -131,6 +132,24 @@ cdef class Segmenter:
         finally:
             cutter.reset()  # its threads read `given`
         return result
+
+    def _cut_to_lines(self, texts, n_jobs):
+        """One str with a line of words for each text, made without a str for each word."""
+        cdef tuple given = as_texts(texts)
+        cdef vector[Text] chars = read_texts(given)
+        cdef vector[uint32_t] codes
+        cdef unique_ptr[BatchCutter] cutter
+        cdef size_t i, ready = 0
+        cutter.reset(new BatchCutter(deref(self.get()), chars, thread_count(n_jobs)))
+        try:
+            with nogil:
+                while ready < chars.size():
+                    i, ready = ready, deref(cutter).advance()
+                    for i in range(i, ready):
+                        append_line(codes, chars[i], deref(cutter).ends(i))
+        finally:
+            cutter.reset()  # its threads read `given`
+        return PyUnicode_FromKindAndData(4, codes.data(), codes.size())
 
     def knows(self, word, /):
         """Whether this is a user word, or was among the words that the segmenter learnt from."""

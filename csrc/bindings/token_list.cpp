@@ -91,4 +91,23 @@ PyObject* span_list(PyObject* text, std::span<const Span> spans) {
     return make_list(text, spans.size(), [=](std::size_t i) { return spans[i]; });
 }
 
+void append_line(std::vector<std::uint32_t>& codes, Text text, TokenEnds ends) {
+    const std::size_t first = codes.size();
+    codes.resize(first + text.size + ends.size() + 1);
+    std::uint32_t* out = &codes[first];
+    text.read([&](auto chars) {
+        std::uint32_t at = 0;
+        for (const std::uint32_t end : ends) {
+            const auto token = chars.subspan(at, end - at);
+            at = end;
+            if (std::ranges::all_of(token, [](Py_UCS4 code) { return Py_UNICODE_ISSPACE(code); }))
+                continue;
+            for (const auto code : token) *out++ = code;
+            *out++ = ' ';
+        }
+    });
+    codes.resize(std::max<std::size_t>(out - codes.data(), first + 1));
+    codes.back() = '\n';
+}
+
 }  // namespace pk

@@ -12,4 +12,7 @@ namespace pk {
 PyObject* token_list(PyObject* text, TokenEnds ends);
 PyObject* span_list(PyObject* text, std::span<const Span> spans);
 
+// Adds a line of the tokens that are not white space, with a space between them.
+void append_line(std::vector<std::uint32_t>& codes, Text text, TokenEnds ends);
+
 }  // namespace pk

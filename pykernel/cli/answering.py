@@ -4,7 +4,6 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import cache
-from typing import Any
 
 from pykernel._spreadsheet import inert
 from pykernel.cli import options
@@ -21,13 +20,13 @@ def answer_texts(
     args: Namespace,
     columns: Sequence[str],
     answer: Callable[[Batch], Rows],
-    plain: Callable[[Iterable[Any]], str],
+    plain: Callable[[Batch], str],
     extra: str | None = None,
 ) -> None:
-    """Write each batch's answers, through `plain` unless `--output` names a table."""
+    """Write each batch's `answer` if `--output` names a table, and else its `plain` lines."""
     source = options.source(args)._replace(extra=extra)
     check_destination(args.output, source, getattr(args, "model", None))
-    heading, render = table_format(args.output, columns) or ("", plain)
+    heading, render = table_format(args.output, columns) or ("", None)
     streaming = source.path is None and args.output is None
     with (
         open_output(args.output, streaming=streaming) as file,
@@ -35,7 +34,7 @@ def answer_texts(
     ):
         write_text(file, heading)
         for batch in read_batches(source, progress):
-            write_text(file, render(answer(batch)))
+            write_text(file, render(answer(batch)) if render else plain(batch))
 
 
 def label_texts(
@@ -45,14 +44,14 @@ def label_texts(
     source = options.source(args)
     blanks = 0
 
-    def answer(batch: Batch) -> Rows:
+    def answer(batch: Batch) -> list[tuple[object, float, str]]:
         nonlocal blanks
         blanks += batch.texts.count("") + sum(map(str.isspace, batch.texts))
         pairs = zip(classify(batch), batch.files or batch.texts, strict=True)
         return [(label, probability, text) for (label, probability), text in pairs]
 
-    subject = "file" if source.is_folder else "text"
-    answer_texts(args, ("label", "probability", subject), answer, _prediction_lines, extra)
+    columns = "label", "probability", "file" if source.is_folder else "text"
+    answer_texts(args, columns, answer, lambda batch: _prediction_lines(answer(batch)), extra)
     if blanks:
         source.warn(f"blank texts ({blanks:,}) got the model's answer for no evidence")
 

@@ -1,7 +1,6 @@
 """Cut each text into words."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
 from itertools import filterfalse
 
 from pykernel.cli import options
@@ -21,19 +20,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     segmenter = load_segmenter(args)
 
-    def answer(batch: Batch) -> Rows:
+    def as_rows(batch: Batch) -> Rows:
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)
-        return zip(map(_without_whitespace, batch.texts, cuts))
+        return [([*filterfalse(str.isspace, words)],) for words in cuts]
 
-    answer_texts(args, ("words",), answer, _lines)
-
-
-def _without_whitespace(text: str, words: list[str]) -> list[str]:
-    # Most Chinese texts have none, and one look at the text is cheaper than one at each word.
-    if text.split(maxsplit=1) == [text]:
-        return words
-    return list(filterfalse(str.isspace, words))
-
-
-def _lines(rows: Iterable[tuple[list[str]]]) -> str:
-    return "".join([" ".join(words) + "\n" for (words,) in rows])
+    answer_texts(
+        args, ("words",), as_rows, lambda batch: segmenter._cut_to_lines(batch.texts, args.jobs)
+    )
