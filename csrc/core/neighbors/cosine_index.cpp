@@ -85,7 +85,7 @@ CosineIndex::CosineIndex(const SparseRows& given, bool by_product)
     });
 
     // A posting costs about as much to add as this many levels.
-    constexpr std::size_t kLevelsPerPosting = 24;
+    constexpr std::size_t kLevelsPerPosting = 16;
     std::int64_t posting_count = 0;
     std::int64_t level_count = 0;
     for (Term& term : terms) {

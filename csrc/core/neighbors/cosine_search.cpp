@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <utility>
 
@@ -28,7 +29,7 @@ struct SearchMemory {
     std::vector<DenseTerm> dense;
     std::vector<std::span<const CosineIndex::Posting>> lists;
     std::vector<float> peaks;
-    Buffer<Hit> touched;
+    Buffer<float> touched;
     std::vector<Hit> members;
     Shortlist shortlist;
 };
@@ -55,7 +56,7 @@ class Search {
         memory_.query.clear();
         memory_.query.append(given, memory_.by_term.data());
         const std::size_t postings = add_postings(memory_.query[0]);
-        if (memory_.dense.empty() && postings < index_.size / 4) {
+        if (memory_.dense.empty() && postings < index_.size / 8) {
             shortlist_touched(postings);
         } else {
             add_dense();
@@ -208,22 +209,30 @@ class Search {
 
     // Rows outside the posting lists score exactly 0, so only the first k of them can place.
     PK_INLINE void shortlist_touched(std::size_t postings) {
-        const auto touched = memory_.touched.take(postings + 1);
-        std::size_t count = 0;
-        float peaks[kFew / 2];
-        std::ranges::fill(peaks, -INFINITY);
+        constexpr std::size_t kStripes = kFew / 2;
+        const auto scores = memory_.touched.take(round_up(postings, kStripes));
+        float* next = scores.data();
         for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list) {
-                // A row that comes again reads 0, like an untouched one.
-                const float score = std::exchange(scores_[row], 0);
-                touched[count] = {score, row};
-                count += static_cast<std::size_t>(score != 0);
-                float& peak = peaks[row % std::size(peaks)];
-                peak = larger(peak, score != 0 ? score : -INFINITY);
-            }
+            // A row that comes again reads 0, like an untouched one.
+            for (const auto [row, value] : list) *next++ = std::exchange(scores_[row], 0);
+        }
+        std::ranges::fill(scores.subspan(postings), 0);
+        float peaks[kStripes] = {};
+        for (std::size_t first = 0; first < postings; first += kStripes) {
+#pragma GCC unroll 1  // or GCC unrolls it before it would vectorise it
+            for (std::size_t i = 0; i < kStripes; ++i)
+                peaks[i] = larger(peaks[i], scores[first + i]);
         }
         shortlist_.set_floor(peaks);
-        shortlist_.offer(touched.first(count));
+        const float least = larger(shortlist_.floor(), FLT_TRUE_MIN);
+        next = scores.data();
+        for (const auto list : memory_.lists) {
+            for (const auto [row, value] : list) {
+                if (const float score = *next++; score >= least) [[unlikely]] {
+                    shortlist_.hits().push_back({score, row});
+                }
+            }
+        }
         shortlist_.tighten();
         if (shortlist_.floor() > 0) return;
 
