@@ -105,6 +105,17 @@ def test_first_token(measure, report, tool):
     report.add("jieba start", "peak memory", tool, memory)
 
 
+@pytest.mark.parametrize("tool", IMPORTS)
+def test_first_tags(measure, tool):
+    tag = (
+        "jieba.tag"
+        if tool == "rjieba"
+        else "importlib.import_module(jieba.__name__ + '.posseg').lcut"
+    )
+    code = f"import importlib; {IMPORTS[tool]}; {tag}('他来到了网易杭研大厦')"
+    measure("jieba start", "import to first tags", tool, lambda: run_python(code))
+
+
 @pytest.mark.parametrize("tool", ["pykernel", PORT, "jieba"])
 def test_add_word(measure, tool):
     tokenizer = {"pykernel": ours, PORT: jieba_fast_dat, "jieba": theirs}[tool].Tokenizer()
