@@ -41,18 +41,25 @@ def for_tags() -> _core.JiebaRules:
     names = "prob_start", "prob_trans", "prob_emit", "char_state_tab"
     start, moves, emitted, states_of = (unpickle(f"posseg/{name}.p") for name in names)
     states = sorted(moves)
-    bits = {state: 1 << number for number, state in enumerate(states)}
-    seen = {char for scores in emitted.values() for char in scores}.union(states_of)
-    rows = {char: row for row, char in enumerate(["", *sorted(seen)])}
-    emissions = array("d", [UNSEEN]) * (len(rows) * len(states))
-    for number, state in enumerate(states):
+    size, numbers = len(states), {state: number for number, state in enumerate(states)}
+    rows = {
+        char: row for row, char in enumerate(["", *sorted({*states_of}.union(*emitted.values()))])
+    }
+    emissions = array("d", [UNSEEN]) * (len(rows) * size)
+    transitions = array("d", [-float("inf")]) * size**2
+    for state, number in numbers.items():
         for char, score in emitted[state].items():
-            emissions[rows[char] * len(states) + number] = score
-    allowed = (sum(map(bits.__getitem__, {*states_of.get(char, states)})) for char in rows)
+            emissions[rows[char] * size + number] = score
+        for target, score in moves[state].items():
+            transitions[numbers[target] * size + number] = score
+    bit_of = {state: 1 << number for state, number in numbers.items()}.__getitem__
+    allowed = (
+        sum(map(bit_of, {*states_of[char]})) if char in states_of else 2**size - 1 for char in rows
+    )
     tables = {
         "kinds": _kinds.get("tags") or _default_kinds("+#&._"),
         "start": array("d", map(start.get, states)),
-        "transitions": array("d", [moves[a].get(b, -float("inf")) for b in states for a in states]),
+        "transitions": transitions,
         "emissions": emissions,
         "allowed": array("Q", b"".join(mask.to_bytes(32, "little") for mask in allowed)),
         "rows": array("H", [rows.get(chr(FIRST_HAN + i), 0) for i in range(HAN_COUNT)]),
