@@ -124,6 +124,16 @@ def test_editing_the_parts_of_speech(small):
     assert a.posseg.word_tag_tab == b.posseg.word_tag_tab
 
 
+def test_parts_of_speech_as_people_save_them():
+    tagger = ours.posseg.POSTokenizer()
+    lines = "北京 3 ns\r\n\r\n  天安门 2\r\n我 5 a\n我 5 代词 \n我 5\n爱 1 v"
+    tagger.load_word_tag(io.BytesIO(lines.encode()))
+    assert [flag for _, flag in tagger.cut("我爱北京天安门", False)] == ["代词", "v", "ns", "x"]
+    with pytest.raises(ValueError, match="line 2"):
+        tagger.load_word_tag(io.BytesIO("我 5 r\n北京".encode()))
+    assert tagger.word_tag_tab == {"北京": "ns", "我": "代词", "爱": "v"}
+
+
 def test_edits_stay_in_their_tokenizer():
     one, other = ours.Tokenizer(), ours.Tokenizer()
     text = "他来到了网易杭研大厦看云原生网关"

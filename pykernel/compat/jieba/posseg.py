@@ -32,7 +32,11 @@ class POSTokenizer:
 
     @functools.cached_property
     def _tags(self) -> JiebaTags:
-        return JiebaTags(map_file(path_of("dict.txt")), {})
+        # Of two threads that get here, the later must not replace what the first has edited.
+        tags: JiebaTags = vars(self).setdefault(
+            "_tags", JiebaTags(map_file(path_of("dict.txt")), {})
+        )
+        return tags
 
     @property
     def word_tag_tab(self) -> dict[str, str]:
