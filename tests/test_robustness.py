@@ -128,7 +128,11 @@ LINES = st.lists(
 def test_any_bytes_as_a_dictionary(tmp_path_factory, contents):
     path = tmp_path_factory.getbasetemp() / "fuzzed.txt"
     path.write_bytes(contents + "\n中 1".encode())
-    for read in read_dictionary, lambda path: _core.JiebaWords(path.read_bytes()).first_words():
+    for read in (
+        read_dictionary,
+        lambda path: _core.JiebaWords(path.read_bytes()).first_words(),
+        lambda path: _core.JiebaTags(path.read_bytes(), {}).to_dict(),
+    ):
         try:
             words = read(path)
         except ValueError:
