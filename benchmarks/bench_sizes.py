@@ -87,7 +87,8 @@ def life_cycle(fit, texts, labels, folder):
 
 @pytest.fixture(scope="module")
 def live(corpora, tmp_path_factory):
-    books = corpora.labelled("books", "train")
+    # The stand-in is far larger, and NearestCentroid makes its matrix dense.
+    books = [part[:: 1 + len(part) // 2000] for part in corpora.labelled("books", "train")]
     return functools.cache(lambda fit: life_cycle(fit, *books, tmp_path_factory.mktemp("model")))
 
 
