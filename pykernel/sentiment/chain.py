@@ -5,9 +5,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel import _arrays
 from pykernel._sparse import Rows
-from pykernel.sequence.lattice import Scores
+from pykernel.sequence.lattice import forward_backward
 from pykernel.sequence.training import LEARNT, Settings, train_crf
 
 
@@ -33,7 +32,8 @@ class Chain(NamedTuple):
     def log_odds(self, X: Any, lengths: NDArray[Any]) -> NDArray[np.float64]:
         """Of the second label, at each step."""
         moves, emissions = self.transitions, np.asarray(X @ self.weights, float)
-        scores = Scores(emissions, moves[:2, :2], moves[2, :2], moves[:2, 2], lengths)
-        marginals, _ = _arrays.forward_backward(scores, True, 1)
+        marginals, _ = forward_backward(
+            emissions, moves[:2, :2], moves[2, :2], moves[:2, 2], lengths
+        )
         logs = np.log(marginals + 1e-30)
         return np.asarray(logs[:, 1] - logs[:, 0])

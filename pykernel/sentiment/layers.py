@@ -61,7 +61,7 @@ class Layers(NamedTuple):
         )
 
     def read(self, outline: Outline, margins: Doubles | None) -> Reading:
-        (first, second), sizes = _features(outline, margins), np.bincount(outline.paragraphs)
+        (first, second), sizes = _features(outline, margins), _lengths(outline, None)
         subjective = self.subjectivity.log_odds(first, sizes) > 0
         if margins is None:
             polarities, used = np.zeros(len(subjective)), _lengths(outline, subjective)

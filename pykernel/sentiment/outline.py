@@ -44,7 +44,7 @@ class Outline(NamedTuple):
         documents, places = np.divmod(found.texts[found.open_paragraphs > 0], step)
         return cls(
             len(texts),
-            Sentences(found.texts // step, *found[1:]),
+            found._replace(texts=found.texts // step),
             words,
             found.open_paragraphs.cumsum() - 1,
             np.asarray(sums, float).reshape(-1, 2).T,
