@@ -1,5 +1,6 @@
 """Labels as class numbers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,3 +34,9 @@ def _typed(labels: list[Any]) -> NDArray[Any]:
             return np.array(labels)
     names = " and ".join(sorted(each.__name__ for each in types))
     raise ValueError(f"labels must be all str or all numbers, with none missing, not {names}")
+
+
+def likeliest(labels: Sequence[Any], probabilities: list[float]) -> tuple[Any, float]:
+    """A label and its probability. A tie goes to the first."""
+    best = max(probabilities)
+    return labels[probabilities.index(best)], best

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel._labels import likeliest
 from pykernel.classify.explanation import Neighbor
 from pykernel.classify.votes import Electorate
 
@@ -46,8 +47,7 @@ class NearestPredictor:
 
     def predict_one(self, text: Text) -> tuple[Any, float]:
         (probabilities,) = self.predict_proba((text,), 1).tolist()
-        best = max(probabilities)
-        return self.labels[probabilities.index(best)], best
+        return likeliest(self.labels, probabilities)
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
         return self._electorate.tally(*self._search(texts, n_jobs), True, self._calibration)

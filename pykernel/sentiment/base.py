@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pykernel._checks import require_choice
 from pykernel._estimator import Estimator
-from pykernel._labels import encode_labels
+from pykernel._labels import encode_labels, likeliest
 from pykernel._model import restore, snapshot
 from pykernel.segment import Segmenter, default_segmenter
 from pykernel.sentiment.lexicon import Lexicon
@@ -40,8 +40,7 @@ class Judge(Estimator):
     def predict_one(self, text: str) -> tuple[Any, float]:
         """The likeliest label and its probability: the quickest way to answer one request."""
         (probabilities,) = self.predict_proba((text,)).tolist()
-        best = max(probabilities)
-        return self._fitted["labels"][probabilities.index(best)], best
+        return likeliest(self._fitted["labels"], probabilities)
 
     def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
         """The share of labels predicted rightly."""

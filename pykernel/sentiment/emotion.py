@@ -1,7 +1,6 @@
 """What the two emotion models share."""
 
 import functools
-import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._checks import require_choice
+from pykernel._labels import likeliest
 from pykernel.classify.explanation import Evidence
 from pykernel.features.matcher import Matcher
 from pykernel.segment import Segmenter, WhitespaceSegmenter
@@ -117,13 +117,8 @@ class EmotionModel(Judge):
 
     def _verdicts(self, texts: Iterable[str]) -> list[tuple[str, float]]:
         (logits, felt), names = self._judge(texts), self._answers().tolist()
-
-        def strongest(row: list[float]) -> tuple[str, float]:
-            top = max(row)
-            return names[row.index(top)], 1 / sum([math.exp(logit - top) for logit in row])
-
-        rows = zip(logits.tolist(), felt.tolist(), strict=True)
-        return [strongest(row) if has else (NONE, 0.0) for row, has in rows]
+        rows = zip(_shares(logits).tolist(), felt.tolist(), strict=True)
+        return [likeliest(names, shares) if has else (NONE, 0.0) for shares, has in rows]
 
     def _answers(self) -> NDArray[Any]:
         """The classes, and then "none"."""
