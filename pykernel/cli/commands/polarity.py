@@ -1,11 +1,12 @@
 """Label each text positive or negative, with the bundled model."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-import pykernel
+from pykernel._model import bundled_path
 from pykernel.cli import options
-from pykernel.cli.answering import Prediction, label_texts
-from pykernel.cli.readers.source import Batch
+from pykernel.cli.answering import label_texts
+from pykernel.cli.classifiers import Classifier
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,11 +16,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    def classify(batch: Batch) -> list[Prediction]:
-        if args.jobs == 1:  # as quick, and spares the time to import NumPy
-            scores = [pykernel.polarity(text) for text in batch.texts]
-        else:
-            scores = pykernel.polarity(batch.texts, n_jobs=args.jobs).tolist()
-        return [("positive", p) if p >= 0.5 else ("negative", 1 - p) for p in scores]
-
-    label_texts(args, classify)
+    label_texts(args, Classifier(Path(bundled_path("polarity")), args.jobs).predict)
