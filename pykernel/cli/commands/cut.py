@@ -22,8 +22,15 @@ def run(args: Namespace) -> None:
 
     def as_rows(batch: Batch) -> Rows:
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)
-        return [([*filterfalse(str.isspace, words)],) for words in cuts]
+        return zip(map(_without_whitespace, batch.texts, cuts))
 
     answer_texts(
         args, ("words",), as_rows, lambda batch: segmenter._cut_to_lines(batch.texts, args.jobs)
     )
+
+
+def _without_whitespace(text: str, words: list[str]) -> list[str]:
+    # Most Chinese texts have none, and one look at the text is cheaper than one at each word.
+    if text.split(maxsplit=1) == [text]:
+        return words
+    return list(filterfalse(str.isspace, words))
