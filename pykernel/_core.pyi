@@ -66,7 +66,6 @@ class JiebaWords:
 @final
 class JiebaTags:
     edits: dict[str, str]
-    has_file: bool
     def __init__(self, contents: bytes | mmap | None, edits: dict[str, str]) -> None: ...
     def to_dict(self) -> dict[str, str]: ...
 

@@ -103,13 +103,10 @@ cdef class JiebaTags:
             self.core.reset(new PartsOfSpeech(read_entries(file.tables, True)))
             self.names += tuple([name.decode() for name in deref(self.core).names][1:])
 
-    @property
-    def has_file(self):
-        return self.core.get() != NULL
-
     def to_dict(self):
-        if not self.has_file:
-            return dict(self.edits)
+        """With no file, the edits themselves."""
+        if not self.core:
+            return self.edits
         cdef WordList words = deref(self.core).words()
         places = [deref(self.core).find(words[i]) for i in range(words.size())]
         tagged = zip(strings_of(words), places)

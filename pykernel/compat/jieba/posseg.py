@@ -42,9 +42,8 @@ class POSTokenizer:
     def word_tag_tab(self) -> dict[str, str]:
         """Whoever asks may edit it, so from then on the tags come from this slower dict."""
         with self.tokenizer.lock:
-            if self._tags.has_file:
-                self.word_tag_tab = self._tags.to_dict()
-            return self._tags.edits
+            self.word_tag_tab = tags = self._tags.to_dict()
+            return tags
 
     @word_tag_tab.setter
     def word_tag_tab(self, tags: dict[str, str]) -> None:
