@@ -1,6 +1,7 @@
 """Each text feature beside its peer: on short and long input, and through each way in."""
 
 import functools
+import pickle
 import timeit
 
 import jieba_fast_dat.analyse
@@ -74,14 +75,17 @@ def test_polarity(report, corpora, tmp_path):
 def life_cycle(fit, texts, labels, folder):
     """The fitted model, and the time of each step that it has."""
     model, path = fit(texts, labels, folder), folder / "model"
-    steps = {
-        "`fit`, a tenth": lambda: fit(texts[::10], labels[::10], folder),
-        "`fit`": lambda: fit(texts, labels, folder),
-        "a batch of all": lambda: model.batch(texts),
-        "`save`": lambda: model.save(path),
-        "`load`": lambda: model.load(path),
-    }
-    times = {step: quickest(run) for step, run in steps.items() if model.save or "batch" in step}
+    steps = {"a batch of all": lambda: model.batch(texts)}
+    if model.save:
+        steps |= {
+            "`fit`, a tenth": lambda: fit(texts[::10], labels[::10], folder),
+            "`fit`": lambda: fit(texts, labels, folder),
+            "`save`": lambda: model.save(path),
+            "`load`": lambda: model.load(path),
+        }
+    if model.picklable is not None:
+        steps["pickle and back"] = lambda: pickle.loads(pickle.dumps(model.picklable))
+    times = {step: quickest(run) for step, run in steps.items()}
     return fit(texts, labels, folder), times
 
 

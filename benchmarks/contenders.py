@@ -25,6 +25,7 @@ class Fitted(NamedTuple):
     batch: Callable[[list[str]], Any]
     save: Callable[[Path], Any] | None = None  # None for a tool that learns nothing
     load: Callable[[Path], Any] | None = None
+    picklable: Any = None
 
 
 Fit = Callable[[list[str], list[str], Path], Fitted]  # from texts, labels and a folder to work in
@@ -38,7 +39,7 @@ def _calls(model: Any) -> tuple[Callable[[str], Any], Callable[[list[str]], Any]
 def _ours(fit: Callable[[list[str], list[str]], Any]) -> Fit:
     def fitted(texts: list[str], labels: list[str], _: Path) -> Fitted:
         model = fit(texts, labels)
-        return Fitted(*_calls(model), model.save, pk.load)
+        return Fitted(*_calls(model), model.save, pk.load, model)
 
     return fitted
 
@@ -50,6 +51,7 @@ def _scikit_learn(fit: Callable[[list[str], list[str]], Any]) -> Fit:
             *_calls(model),
             lambda path: path.write_bytes(pickle.dumps(model)),
             lambda path: pickle.loads(path.read_bytes()),
+            model,
         )
 
     return fitted
