@@ -84,3 +84,22 @@ def test_sp_matmul_topn(B, options, monkeypatch):
     assert_allclose(found.toarray(), expected.toarray(), rtol=1e-6)
     if options.get("sort"):
         assert_array_equal(found.indices, expected.indices)
+
+
+@pytest.mark.parametrize("sort", [False, True])
+def test_a_small_product_is_the_originals_entry_for_entry(sort):
+    A, B = Q[:100, :10], X[:100, :10].T
+    found, expected = (
+        kind.sp_matmul_topn(A, B, 10, sort=sort) for kind in (our_topn, sparse_dot_topn)
+    )
+    assert_array_equal(found.indices, expected.indices)
+    assert_array_equal(found.data, expected.data)
+
+
+def test_two_csc_matrices_may_both_come_transposed(monkeypatch):
+    monkeypatch.setattr(our_topn, "_repays_an_index", lambda *given: True)
+    monkeypatch.setattr(our_topn, "upstream", None)
+    found, expected = (
+        kind.sp_matmul_topn(Q[:60].T, X.tocsc(), 5) for kind in (our_topn, sparse_dot_topn)
+    )
+    assert_allclose(found.toarray(), expected.toarray())

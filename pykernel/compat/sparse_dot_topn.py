@@ -1,19 +1,21 @@
 """sparse_dot_topn's interface. `sp_matmul_topn` is accelerated, and the rest is its own."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from pykernel import _core
+from pykernel._core import thread_count
 from pykernel._sparse import unbroken
+from pykernel.compat._aliases import import_original
 from pykernel.compat._search import PreciseIndex
 from pykernel.compat._upstream import passing_through, upstream
 
+__version__ = "1.2.1"  # whose behaviour this follows
 __getattr__ = passing_through("sparse_dot_topn")
 
 INDEXING = 25  # an entry takes as long to index as so many products take to add
+SETTING_UP = 100_000  # and even an empty index takes as long as so many
 
 
 def sp_matmul_topn(
@@ -28,19 +30,22 @@ def sp_matmul_topn(
 ) -> Any:
     """A · B, with only the `top_n` largest entries of each row that are above `threshold`.
 
-    They come largest first whatever `sort` is, and `density`, a hint for memory, is not needed.
+    With `sort` they come largest first, and without it in no set order. `density`, a hint for
+    memory, is not needed.
     """
     if not all(map(sparse.issparse, (A, B))):
         raise TypeError("A and B must be SciPy sparse matrices")
     A, B = unbroken(A), unbroken(B)
-    # As upstream, B may come transposed.
+    # As upstream, B may come transposed, and so may both if they are CSC.
+    if A.format == B.format == "csc" and A.shape[1] != B.shape[0] and A.shape[0] == B.shape[1]:
+        A, B = A.T, B.T
     targets = B.T if A.shape[1] == B.shape[0] else B
     if reason := _reason_to_delegate(A, targets, top_n):
         given = (X if hasattr(X, "getrow") else sparse.csr_matrix(X) for X in (A, B))
         original = upstream("sparse_dot_topn", reason).sp_matmul_topn
         return original(*given, top_n, threshold, sort, density, n_threads, idx_dtype)
 
-    count, jobs = min(top_n, targets.shape[0]), _core.thread_count(max(n_threads or 1, -1))
+    count, jobs = min(top_n, targets.shape[0]), thread_count(max(n_threads or 1, -1))
     scores, ids = PreciseIndex(targets.tocsr(), by_product=True).search(A.tocsr(), count, jobs)
     scores = scores.astype(np.result_type(A.dtype, B.dtype))
     kept = scores > max(threshold or 0, 0)
@@ -58,11 +63,23 @@ def _reason_to_delegate(A: Any, targets: Any, top_n: int) -> str | None:
             return f"{X.dtype} values"
         if X.nnz and not (X.data.min() >= 0 and 1e-15 < X.data.max() < 1e15):
             return "negative or extreme values"
-    if find_spec("sparse_dot_topn") and (
-        top_n > targets.shape[0] / 8 or _products(A, targets) < INDEXING * targets.nnz
-    ):
+    if not _repays_an_index(A, targets, top_n) and _original_is_installed():
         return "a product that would not repay an index"
     return None
+
+
+def _repays_an_index(A: Any, targets: Any, top_n: int) -> bool:
+    if top_n > targets.shape[0] / 8:
+        return False
+    return bool(_products(A, targets) >= SETTING_UP + INDEXING * targets.nnz)
+
+
+def _original_is_installed() -> bool:
+    try:
+        import_original("sparse_dot_topn")
+    except ImportError:
+        return False
+    return True
 
 
 def _products(A: Any, targets: Any) -> float:
