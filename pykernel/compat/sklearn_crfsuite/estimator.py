@@ -154,6 +154,11 @@ class CRF(BaseEstimator):  # type: ignore[misc]
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_tagger": None, "_info": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """sklearn-crfsuite's pickles lack `n_jobs`, and those of its older versions lack more."""
+        CRF.__init__(self)
+        super().__setstate__(state)
+
 
 def _append(trainer: Any, X: Iterable[Any], y: Iterable[Any], group: int) -> int:
     """Returns the number of steps."""
