@@ -1,11 +1,14 @@
 """The jieba drop-in, against jieba."""
 
+import copy
+import inspect
 import io
 import pickle
 import re
 import textwrap
 import types
 from concurrent.futures import ThreadPoolExecutor
+from operator import attrgetter
 
 import pytest
 from hypothesis import given, settings
@@ -66,6 +69,7 @@ def small(tmp_path_factory):
 def _no_leaks():
     yield
     theirs.finalseg.Force_Split_Words.clear()
+    ours.finalseg.Force_Split_Words.clear()
 
 
 def toolkit(module, path):
@@ -246,32 +250,151 @@ def test_a_first_cut_is_light(run_python):
     assert run_python(textwrap.dedent(code)) == "我 爱 北京"
 
 
-def test_install(run_python):
+def test_a_forked_child_is_not_held_up_by_other_threads(run_python):
     code = """
-        import pickle, pykernel.compat
-        pykernel.compat.install()
-        import jieba.posseg as pseg, jieba.analyse, pycrfsuite, sklearn_crfsuite.scorers
-        from jieba import dt
-        from jieba.analyse.tfidf import TFIDF
-        from hmmlearn.hmm import CategoricalHMM, GaussianHMM
-        from hmmlearn import utils
-        found = pseg.POSTokenizer, type(dt), TFIDF, pycrfsuite.Tagger, sklearn_crfsuite.CRF
-        assert all(each.__module__.startswith("pykernel") for each in (*found, CategoricalHMM))
-        jieba.add_word("云原生网关", tag="nz")
-        assert jieba.analyse.extract_tags("云原生网关", allowPOS=["nz"]) == ["云原生网关"]
-        assert pickle.loads(pickle.dumps(GaussianHMM(3))).n_components == 3
-        crf = sklearn_crfsuite.CRF("arow").fit([[["a"], ["b"]]], [["A", "B"]])
-        print(*crf.predict_single([["b"]]), utils.__name__)
+        import os, signal, threading, warnings
+        from pykernel.compat import jieba
+        from pykernel.compat.jieba import analyse, posseg
+
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking beside threads
+        parent, own = os.getpid(), jieba.Tokenizer()
+        stopped = threading.Barrier(5)
+
+        def stop():
+            if os.getpid() == parent:
+                stopped.wait()
+                threading.Event().wait()
+
+        class Frequency:
+            def __int__(self):
+                stop()
+
+        def stopping(read):
+            return lambda path: stop() or read(path)
+
+        # Two threads stop within an edit, and two within the first reading of a file.
+        tfidf = analyse.TFIDF.__init__.__globals__
+        tfidf["_read_idf"] = stopping(tfidf["_read_idf"])
+        posseg.map_file = stopping(posseg.map_file)
+        for work in (
+            lambda: jieba.add_word("新词", Frequency()),
+            lambda: own.add_word("新词", Frequency()),
+            lambda: posseg.lcut("北京"),
+            lambda: analyse.default_tfidf.idf_freq,
+        ):
+            threading.Thread(target=work, daemon=True).start()
+        stopped.wait(60)
+        if os.fork() == 0:
+            signal.alarm(60)
+            jieba.add_word("云原生网关", tag="nz")
+            own.add_word("看云")
+            print(*posseg.cut("云原生网关"), *analyse.tfidf("云原生网关"), end=" ")
+            print(*own.cut("看云", HMM=False), flush=True)
+            os._exit(0)
+        print(os.wait()[1])
     """
-    assert run_python(textwrap.dedent(code)) == "B hmmlearn.utils"
+    assert run_python(textwrap.dedent(code)) == "云原生网关/nz 云原生网关 看云\n0"
 
 
-def test_installing_too_late_warns(run_python):
-    code = """
-        import pycrfsuite, pykernel.compat
-        try:
-            pykernel.compat.install()
-        except RuntimeWarning as warning:
-            print(warning)
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # jieba leaves its files open
+def test_private_shorthands_see_added_words(monkeypatch, small):
+    text = "天地日月人，杭研大厦"
+    for module in ours, theirs:
+        tokenizer = toolkit(module, small)
+        tokenizer.add_word("日月人", 99, "nr")
+        tokenizer.add_word("月人", 1)
+        monkeypatch.setattr(module, "dt", tokenizer)
+        monkeypatch.setattr(module.posseg, "dt", tokenizer.posseg)
+    for name in "_lcut _lcut_no_hmm _lcut_all _lcut_for_search _lcut_for_search_no_hmm".split():
+        assert getattr(ours, name)(text) == getattr(theirs, name)(text)
+        assert "日月人" in getattr(ours.dt, name)(text)
+    for name in "_lcut_internal", "_lcut_internal_no_hmm":
+        assert repr(getattr(ours.posseg, name)(text)) == repr(getattr(theirs.posseg, name)(text))
+    assert ours.analyse.TFIDF().extract_tags(text) == theirs.analyse.TFIDF().extract_tags(text)
+    assert ours.posseg.jieba is ours
+
+
+def test_forced_splits(small):
+    text = "他来到了网易杭研大厦，韩冰"
+
+    def history(module):
+        finalseg, early = module.finalseg, toolkit(module, None)
+        for edit in (
+            lambda: finalseg.Force_Split_Words.add("杭研"),
+            lambda: finalseg.add_force_split("韩冰"),
+            lambda: finalseg.Force_Split_Words.remove("杭研"),
+            lambda: finalseg.Force_Split_Words.clear(),
+            lambda: finalseg.Force_Split_Words.update(["杭研"], {"", "韩冰"}),
+            lambda: finalseg.Force_Split_Words.difference_update(["韩冰"]),
+            lambda: setattr(finalseg, "Force_Split_Words", finalseg.Force_Split_Words ^ {"杭研"}),
+            lambda: finalseg.Force_Split_Words.add("韩冰"),
+        ):
+            edit()
+            yield set(finalseg.Force_Split_Words), [*finalseg.cut(text)]
+            yield [each.lcut(text) for each in (module, early, toolkit(module, small))]
+        early.del_word("杭研")
+        yield "杭研" in finalseg.Force_Split_Words, early.lcut(text)
+        finalseg.Force_Split_Words.discard("杭研")
+        yield early.lcut(text)
+
+    found = [*history(ours)]
+    assert found == [*history(theirs)]
+    assert "杭研" not in found[1][0] and "杭研" in found[-1]
+
+
+@pytest.mark.parametrize("prelude", ["", "compat.install()"])
+def test_the_log_level_outlasts_importing_jieba(run_python, prelude):
+    code = f"""
+        import warnings
+        from pykernel import compat
+        from pykernel.compat import jieba
+        warnings.simplefilter("ignore")  # of jieba's escape sequences
+        {prelude}
+        jieba.setLogLevel(40)
+        print(jieba.default_logger.level)
     """
-    assert "pycrfsuite is already imported" in run_python(textwrap.dedent(code))
+    assert run_python(textwrap.dedent(code)) == "40"
+
+
+def test_an_edit_of_an_hmm_is_refused():
+    assert ours.finalseg.emit_P == theirs.finalseg.emit_P
+    with pytest.raises(NotImplementedError, match="use jieba"):
+        ours.finalseg.emit_P["B"]["杭"] = 0
+    with pytest.raises(NotImplementedError, match="trans_P"):
+        ours.posseg.trans_P = {}
+    editable = copy.deepcopy(ours.finalseg.trans_P)
+    editable["B"].clear()
+    assert ours.finalseg.trans_P == theirs.finalseg.trans_P != editable
+
+
+@pytest.mark.parametrize(
+    "name",
+    "cut cut_for_search tokenize add_word suggest_freq strdecode Tokenizer Tokenizer.cut "
+    "posseg.cut posseg.pair posseg.pair.encode finalseg.cut analyse.extract_tags".split(),
+)
+def test_signatures(name):
+    def parameters(module):
+        signature = inspect.signature(attrgetter(name)(module))
+        return [(each.name, each.default) for each in signature.parameters.values()]
+
+    assert parameters(ours) == parameters(theirs)
+
+
+def test_the_list_forms_have_the_generators_signatures():
+    assert inspect.signature(ours.lcut) == inspect.signature(theirs.cut)
+    assert inspect.signature(ours.lcut_for_search) == inspect.signature(theirs.cut_for_search)
+
+
+@pytest.mark.parametrize("loaded", [False, True])
+def test_a_copy_of_a_tokenizer(small, loaded):
+    def history(module):
+        first = toolkit(module, small)
+        if loaded:
+            first.add_word("日月", 70)
+        second = copy.copy(first)
+        second.add_word("和日月人", 99)
+        yield [each.lcut("天地和日月人，日月", HMM=False) for each in (first, second)]
+        second.set_dictionary(small)
+        yield [each.lcut("天地和日月人，日月", HMM=False) for each in (first, second)]
+
+    assert [*history(ours)] == [*history(theirs)]

@@ -1,4 +1,6 @@
 # The jieba drop-in's tokenizer.
+#
+# A docstring that opens with a signature and a line of `--` is what `inspect.signature` reads.
 
 cdef extern from "core/jieba/cutter.hpp" namespace "pk" nogil:
     cdef cppclass Span:
@@ -20,7 +22,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         void set_frequency(Text, double) except +translate
         double total()
         void set_total(double)
-        void forbid(Text) except +translate
+        void forbid(Text, cbool) except +translate
         WordList first_words() except +translate
 
     cdef cppclass PartsOfSpeech:
@@ -117,15 +119,18 @@ class NotText(TypeError, AttributeError):
     """jieba raises the latter."""
 
 
-cpdef object jieba_text(given):
-    if PyUnicode_Check(given):
-        return given
-    if not hasattr(given, "decode"):
-        raise NotText(f"the text must be str or bytes, not {type(given).__name__}")
+cpdef object jieba_text(sentence):
+    """jieba_text(sentence)\n--\n
+    A str as it is; bytes as UTF-8, or else as GBK.
+    """
+    if PyUnicode_Check(sentence):
+        return sentence
+    if not hasattr(sentence, "decode"):
+        raise NotText(f"the text must be str or bytes, not {type(sentence).__name__}")
     try:
-        return given.decode()
+        return sentence.decode()
     except UnicodeDecodeError:
-        return given.decode("gbk", "ignore")
+        return sentence.decode("gbk", "ignore")
 
 
 cdef list token_objects(text, const Tokens* tokens, Shape shape, tuple tags, JiebaTags listed):
@@ -192,8 +197,8 @@ cdef class JiebaWords:
     def set(self, word, double frequency):
         self.editable().set_frequency(read_text(word), frequency)
 
-    def forbid(self, word):
-        self.editable().forbid(read_text(word))
+    def forbid(self, word, bint forbidden):
+        self.editable().forbid(read_text(word), forbidden)
 
     @property
     def total(self):
@@ -254,25 +259,35 @@ cdef class JiebaCutter:
         return words.run(jieba_text(text), chosen, mode, hmm, self._jobs, shape, listed)
 
     def lcut(self, sentence, bint cut_all=False, bint HMM=True, bint use_paddle=False):
-        """The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones."""
+        """lcut($self, sentence, cut_all=False, HMM=True, use_paddle=False)\n--\n
+        The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones.
+        """
         if use_paddle and self._paddle is not None:
             return list(self._paddle.cut(sentence, use_paddle=True))
         return self.run(sentence, Mode.kFull if cut_all else Mode.kPrecise, HMM)
 
     def cut(self, sentence, cut_all=False, HMM=True, use_paddle=False):
-        """`lcut`, as a generator."""
+        """cut($self, sentence, cut_all=False, HMM=True, use_paddle=False)\n--\n
+        `lcut`, as a generator.
+        """
         return lazy_tokens(LCUT, (self, sentence, cut_all, HMM, use_paddle))
 
     def lcut_for_search(self, sentence, bint HMM=True):
-        """The likeliest words, each after the words of two and three characters inside it."""
+        """lcut_for_search($self, sentence, HMM=True)\n--\n
+        The likeliest words, each after the words of two and three characters inside it.
+        """
         return self.run(sentence, Mode.kSearch, HMM)
 
     def cut_for_search(self, sentence, HMM=True):
-        """`lcut_for_search`, as a generator."""
+        """cut_for_search($self, sentence, HMM=True)\n--\n
+        `lcut_for_search`, as a generator.
+        """
         return lazy_tokens(LCUT_FOR_SEARCH, (self, sentence, HMM))
 
     def tokenize(self, unicode_sentence, mode="default", HMM=True):
-        """Generates (word, start, end) for each word. Any other `mode` is the search mode."""
+        """tokenize($self, unicode_sentence, mode='default', HMM=True)\n--\n
+        Generates (word, start, end) for each word. Any other `mode` is the search mode.
+        """
         return lazy_tokens(LOCATE, (self, unicode_sentence, mode != "default", HMM))
 
     def _locate(self, text, bint search, bint hmm, /):

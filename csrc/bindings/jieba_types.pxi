@@ -6,7 +6,9 @@ cdef object FINISHED = iter(())
 @cython.no_gc
 @cython.freelist(256)
 cdef class pair:
-    """A word and its part of speech."""
+    """pair(word, flag)\n--\n
+    A word and its part of speech.
+    """
     cdef public object word, flag
 
     def __init__(self, word, flag):
@@ -34,10 +36,18 @@ cdef class pair:
         return f"pair({self.word!r}, {self.flag!r})"
 
     def __reduce__(self):
-        return type(self), (self.word, self.flag)
+        return type(self), (self.word, self.flag), getattr(self, "__dict__", None)
 
-    def encode(self, encoding):
-        return str(self).encode(encoding)
+    def __setstate__(self, dict attributes not None):
+        """Takes a subclass's attributes, or the word and flag of a pair that jieba pickled."""
+        for name, value in attributes.items():
+            setattr(self, name, value)
+
+    def encode(self, arg):
+        """encode($self, arg)\n--\n
+        `word/flag` in the encoding `arg`.
+        """
+        return str(self).encode(arg)
 
 
 @cython.final

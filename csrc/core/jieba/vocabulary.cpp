@@ -81,7 +81,9 @@ void Vocabulary::set_total(double total) {
     log_total_ = std::log(total);
 }
 
-void Vocabulary::forbid(Text word) { forbidden_[codes_of(word)] = 1; }
+void Vocabulary::forbid(Text word, bool forbidden) {
+    forbidden_[codes_of(word)] = forbidden ? 1 : 0;
+}
 
 void Vocabulary::match(std::u32string_view codes, Matches& matches) const {
     dictionary_.match(codes, matches);

@@ -21,8 +21,8 @@ class Vocabulary {
     double total() const { return total_; }
     void set_total(double total);
 
-    // From now on, a word that the HMM must not find.
-    void forbid(Text word);
+    // Whether the HMM must split this word if it finds it.
+    void forbid(Text word, bool forbidden);
     bool forbids(std::u32string_view word) const {
         return !forbidden_.empty() && forbidden_.find(word).value_or(0) != 0;
     }

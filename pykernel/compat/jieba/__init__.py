@@ -6,7 +6,7 @@ import os
 
 from pykernel import _core
 from pykernel.compat._upstream import upstream
-from pykernel.compat.jieba import _rules, finalseg
+from pykernel.compat.jieba import _rules
 from pykernel.compat.jieba._module import stand_in
 from pykernel.compat.jieba._tokenizer import Tokenizer, dt
 
@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    from pykernel.compat.jieba import finalseg
 
 __version__ = "0.42.1"  # whose behaviour this follows
 DEFAULT_DICT = None
@@ -83,8 +85,34 @@ def _cut_by_line(
         yield from dt.lcut(part, cut_all, HMM, use_paddle)
 
 
+# jieba's private shorthands, which other toolkits call. Its own would cut without the added words.
+
+
+def _lcut(s: str | bytes) -> list[str]:
+    return dt._lcut(s)
+
+
+def _lcut_no_hmm(s: str | bytes) -> list[str]:
+    return dt._lcut_no_hmm(s)
+
+
+def _lcut_all(s: str | bytes) -> list[str]:
+    return dt._lcut_all(s)
+
+
+def _lcut_for_search(s: str | bytes) -> list[str]:
+    return dt._lcut_for_search(s)
+
+
+def _lcut_for_search_no_hmm(s: str | bytes) -> list[str]:
+    return dt._lcut_for_search_no_hmm(s)
+
+
+_pcut = _cut_by_line
+_pcut_for_search = cut_for_search
+
 stand_in(
     __name__,
-    own=("posseg", "analyse"),
-    patterns={"re_han_default": _rules.set_word_blocks, "re_userdict": _rules.set_user_line},
+    own=("posseg", "analyse", "finalseg"),
+    setters={"re_han_default": _rules.set_word_blocks, "re_userdict": _rules.set_user_line},
 )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
-from importlib.machinery import PathFinder
 
 from pykernel import _core
 from pykernel._container import map_file
+from pykernel.compat._aliases import find_original
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @functools.cache
 def path_of(name: str) -> str:
-    spec = PathFinder.find_spec("jieba")
+    spec = find_original("jieba")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("the drop-in reads jieba's data files: pip install jieba==0.42.1")
     return os.path.join(os.path.dirname(spec.origin), name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from _thread import RLock
+from _weakref import ref  # importing weakref would slow the start-up
 
 from pykernel import _core
 from pykernel.compat._upstream import upstream
@@ -13,15 +14,18 @@ from pykernel.compat.jieba._frequencies import Frequencies
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
-    from typing import Any, BinaryIO
+    from typing import Any, BinaryIO, ClassVar, Self
 
     Path = str | os.PathLike[str]
+
+_living: dict[int, ref[Tokenizer]] = {}  # every tokenizer, by its id
 
 
 class Tokenizer(_core.JiebaCutter):
     """A dictionary, and the ways to cut by it. Threads may share one, also while it is edited."""
 
     _paddle: Any = None  # jieba itself, once Paddle is enabled
+    _forbidden_to_all: ClassVar[set[str]] = set()  # what a new tokenizer's HMM must not find
 
     def __init__(self, dictionary: Path | None = None) -> None:
         self.dictionary = None if dictionary is None else os.path.abspath(dictionary)
@@ -32,6 +36,20 @@ class Tokenizer(_core.JiebaCutter):
         self._rules, self._jobs = _rules.for_words, 1
         self._forbidden: set[str] = set()
         self._adopt(_core.JiebaWords({}))
+        self._enlist()
+
+    def __copy__(self) -> Self:
+        """As in jieba, the copy shares the words until either is given another dictionary."""
+        twin = type(self).__new__(type(self))
+        with self.lock:
+            vars(twin).update(vars(self))
+            twin._forbidden = self._forbidden.copy()
+            twin._words = self._words
+            twin._rules = self._rules
+            twin._jobs = self._jobs
+            twin.initialized = self.initialized
+        twin._enlist()
+        return twin
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
@@ -143,6 +161,23 @@ class Tokenizer(_core.JiebaCutter):
     def gen_pfdict(f: BinaryIO) -> Any:
         return upstream("jieba", "gen_pfdict").Tokenizer.gen_pfdict(f)
 
+    # jieba's private shorthands, which other toolkits call.
+
+    def _lcut(self, *args: Any, **options: Any) -> list[str]:
+        return self.lcut(*args, **options)
+
+    def _lcut_no_hmm(self, sentence: str | bytes) -> list[str]:
+        return self.lcut(sentence, HMM=False)
+
+    def _lcut_all(self, sentence: str | bytes) -> list[str]:
+        return self.lcut(sentence, cut_all=True)
+
+    def _lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
+        return self.lcut_for_search(sentence, HMM)
+
+    def _lcut_for_search_no_hmm(self, sentence: str | bytes) -> list[str]:
+        return self.lcut_for_search(sentence, HMM=False)
+
     def _path(self) -> str:
         return self.dictionary or _data.path_of("dict.txt")
 
@@ -152,14 +187,43 @@ class Tokenizer(_core.JiebaCutter):
         return self._words
 
     def _adopt(self, words: _core.JiebaWords) -> None:
-        for word in self._forbidden:
-            words.forbid(word)
-        self._words, self._frequencies = words, Frequencies(words)
+        with self.lock:
+            for word in self._forbidden:
+                words.forbid(word, True)
+            self._words, self._frequencies = words, Frequencies(words)
 
     def _forbid(self, word: str) -> None:
         """Keep the HMM from finding a word, whatever the dictionary."""
-        self._forbidden.add(word)
-        self._words.forbid(word)
+        with self.lock:
+            self._forbidden.add(word)
+            self._words.forbid(word, True)
 
+    def _allow(self, word: str) -> None:
+        with self.lock:
+            if word in self._forbidden:
+                self._forbidden.remove(word)
+                self._words.forbid(word, False)
+
+    def _enlist(self) -> None:
+        """Join the tokenizers that a fork and Force_Split_Words must reach."""
+        key, forget = id(self), _living.pop  # the global may be gone when the interpreter ends
+        _living[key] = ref(self, lambda _: forget(key, None))
+        for word in self._forbidden_to_all.copy():
+            self._forbid(word)
+
+
+def living_tokenizers() -> list[Tokenizer]:
+    found = [reference() for reference in _living.copy().values()]
+    return [tokenizer for tokenizer in found if tokenizer is not None]
+
+
+def _renew_locks() -> None:
+    """A forked child lacks the threads that held them, and would wait for ever."""
+    for tokenizer in living_tokenizers():
+        tokenizer.lock = RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)
 
 dt = Tokenizer()

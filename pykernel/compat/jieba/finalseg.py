@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from pykernel.compat.jieba._module import stand_in
+from pykernel.compat.jieba._splits import ForcedSplits
 from pykernel.compat.jieba._tokenizer import dt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
-add_force_split = dt._forbid
+Force_Split_Words = ForcedSplits()
+
+
+def add_force_split(word: str) -> None:
+    Force_Split_Words.add(word)
 
 
 def cut(sentence: str | bytes) -> Iterator[str]:
     yield from dt._guess(sentence)
 
 
-stand_in(__name__)
+def _replace_splits(words: Iterable[str]) -> ForcedSplits:
+    wanted = set(words)
+    Force_Split_Words.difference_update(Force_Split_Words - wanted)
+    Force_Split_Words.update(wanted - Force_Split_Words.copy())
+    return Force_Split_Words
+
+
+stand_in(__name__, setters={"Force_Split_Words": _replace_splits})

@@ -1,15 +1,16 @@
 """Words with their parts of speech."""
 
-import functools
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from pykernel._container import map_file
 from pykernel._core import JiebaTags, lazy_tokens
 from pykernel._core import pair as pair
+from pykernel.compat import jieba
 from pykernel.compat._upstream import upstream
-from pykernel.compat.jieba import _rules, _tokenizer
+from pykernel.compat.jieba import _rules
 from pykernel.compat.jieba._data import path_of
+from pykernel.compat.jieba._lazy import lazy_attribute
 from pykernel.compat.jieba._module import stand_in
 from pykernel.compat.jieba._tokenizer import Tokenizer
 
@@ -30,13 +31,9 @@ class POSTokenizer:
             raise NotImplementedError(f"{name} gives no parts of speech")
         return getattr(object.__getattribute__(self, "tokenizer"), name)
 
-    @functools.cached_property
+    @lazy_attribute
     def _tags(self) -> JiebaTags:
-        # Of two threads that get here, the later must not replace what the first has edited.
-        tags: JiebaTags = vars(self).setdefault(
-            "_tags", JiebaTags(map_file(path_of("dict.txt")), {})
-        )
-        return tags
+        return JiebaTags(map_file(path_of("dict.txt")), {})
 
     @property
     def word_tag_tab(self) -> dict[str, str]:
@@ -71,8 +68,16 @@ class POSTokenizer:
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
         return lazy_tokens(POSTokenizer.lcut, (self, sentence, HMM))
 
+    # jieba's private shorthands, which other toolkits call.
 
-dt = POSTokenizer(_tokenizer.dt)
+    def _lcut_internal(self, sentence: str | bytes) -> list[pair]:
+        return self.lcut(sentence)
+
+    def _lcut_internal_no_hmm(self, sentence: str | bytes) -> list[pair]:
+        return self.lcut(sentence, HMM=False)
+
+
+dt = POSTokenizer(jieba.dt)
 initialize = dt.initialize
 
 
@@ -86,4 +91,12 @@ def cut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> It
     return lazy_tokens(lcut, (sentence, HMM, use_paddle and Tokenizer._paddle is not None))
 
 
-stand_in(__name__, patterns={"re_han_internal": _rules.set_tag_blocks})
+def _lcut_internal(s: str | bytes) -> list[pair]:
+    return dt._lcut_internal(s)
+
+
+def _lcut_internal_no_hmm(s: str | bytes) -> list[pair]:
+    return dt._lcut_internal_no_hmm(s)
+
+
+stand_in(__name__, setters={"re_han_internal": _rules.set_tag_blocks})

@@ -1,5 +1,6 @@
 """Keywords, by TF-IDF or by TextRank."""
 
+import importlib
 from typing import Any
 
 from pykernel.compat._upstream import passing_through
@@ -27,4 +28,6 @@ def __getattr__(name: str) -> Any:
         from pykernel.compat.jieba.analyse.analyzer import ChineseAnalyzer
 
         return ChineseAnalyzer
+    if name == "analyzer":  # jieba's own would cut without the added words
+        return importlib.import_module(f"{__name__}.analyzer")
     return passing_through("jieba.analyse")(name)

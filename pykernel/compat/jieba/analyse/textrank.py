@@ -4,11 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from pykernel import _core
-from pykernel.compat._upstream import passing_through
 from pykernel.compat.jieba import posseg
+from pykernel.compat.jieba._module import stand_in
 from pykernel.compat.jieba.analyse.tfidf import KeywordExtractor
-
-__getattr__ = passing_through("jieba.analyse.textrank")
 
 NOUNS_AND_VERBS = "ns", "n", "vn", "v"
 
@@ -44,3 +42,5 @@ class TextRank(KeywordExtractor):
 
 
 _own_filter = TextRank.pairfilter
+
+stand_in(__name__)

@@ -1,15 +1,15 @@
 """Keywords by TF-IDF."""
 
-import functools
 import re
 from collections.abc import Collection
 from typing import Any, ClassVar
 
 from pykernel import _core
-from pykernel.compat._upstream import passing_through
-from pykernel.compat.jieba import _data, dt, posseg
-
-__getattr__ = passing_through("jieba.analyse.tfidf")
+from pykernel.compat import jieba
+from pykernel.compat.jieba import _data, posseg
+from pykernel.compat.jieba._lazy import lazy_attribute
+from pykernel.compat.jieba._module import stand_in
+from pykernel.compat.jieba._tokenizer import dt
 
 
 def _default_stop_words() -> set[str]:
@@ -28,20 +28,20 @@ class KeywordExtractor:
 
 class TFIDF(KeywordExtractor):
     def __init__(self, idf_path: str | None = None) -> None:
-        self.tokenizer, self.postokenizer = dt, posseg.dt
+        self.tokenizer, self.postokenizer = jieba.dt, posseg.dt
         self.stop_words = self.STOP_WORDS.copy()
         if idf_path:
             self.set_idf_path(idf_path)
 
-    @functools.cached_property
+    @lazy_attribute
     def _default(self) -> tuple[dict[str, float], float]:
         return _read_idf(_data.path_of("analyse/idf.txt"))
 
-    @functools.cached_property
+    @lazy_attribute
     def idf_freq(self) -> dict[str, float]:
         return self._default[0]
 
-    @functools.cached_property
+    @lazy_attribute
     def median_idf(self) -> float:
         return self._default[1]
 
@@ -82,3 +82,6 @@ def _read_idf(path: str) -> tuple[dict[str, float], float]:
     if not idf:
         raise ValueError(f"{path} holds no words")
     return idf, sorted(idf.values())[len(idf) // 2]
+
+
+stand_in(__name__)
