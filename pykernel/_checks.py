@@ -20,6 +20,14 @@ def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
+def require_collection(name: str, value: Any) -> None:
+    """A setting is read at each `fit`, `clone` and `save`, so an iterator would be found empty."""
+    if isinstance(value, str):
+        raise TypeError(f"{name} must be a list, not one str")
+    if value is not None and not hasattr(value, "__len__"):
+        raise TypeError(f"{name} must be a list or a set, not a {type(value).__name__}")
+
+
 def require_positive(name: str, value: Any) -> float:
     if not hasattr(value, "__float__") or not 0 < value < float("inf"):
         raise ValueError(f"{name} must be a positive number, not {value!r}")

@@ -9,13 +9,15 @@ from __future__ import annotations
 import mmap
 import os
 
+from pykernel._migrations import upgrade
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     State = dict[str, Any]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _OPENING = b'{"__metadata__":{"pykernel_xxh3":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 16)
@@ -69,22 +71,22 @@ def encode(state: State) -> list[bytes | memoryview]:
     return [bytes(head), *pieces]
 
 
-def decode(contents: bytes | mmap.mmap) -> State:
+def decode(contents: bytes | mmap.mmap | memoryview) -> State:
     """The state, whose arrays are flat views into `contents`."""
     import json  # slow to import, and the jieba drop-in opens no model
 
     import xxhash
 
     view = memoryview(contents)
-    if view[8 : _CHECKSUM.start] != _OPENING:
-        raise ModelError("not a pykernel model")
+    _require_opening(view)
     if view[_CHECKSUM] != xxhash.xxh3_64_hexdigest(view[_CHECKSUM.stop :]).encode():
         raise ModelError("the model is damaged or incomplete: its checksum does not match")
 
     header_end = 8 + int.from_bytes(view[:8], "little")
     header = json.loads(view[8:header_end].tobytes())
     metadata = header.pop("__metadata__")
-    if int(metadata["format_version"]) > FORMAT_VERSION:
+    version = int(metadata["format_version"])
+    if version > FORMAT_VERSION:
         raise ModelError("the model was saved by a newer version: upgrade pykernel")
 
     state: State = json.loads(metadata["values"])
@@ -96,7 +98,22 @@ def decode(contents: bytes | mmap.mmap) -> State:
         start, stop = layout["data_offsets"]
         code: Any = _FORMATS[layout["dtype"]]
         node[leaf] = view[header_end:][start:stop].cast(code)
+    upgrade(state, version)
     return state
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes | memoryview:
+    """A model file's contents, in pages of this process's own, which its forks share."""
+    with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+        opening = file.read(_CHECKSUM.start)
+        _require_opening(opening)  # before gigabytes of something else are read
+        if not file.seekable():
+            return opening + file.read()
+        # Unlike bytes, whole pages keep the arrays aligned.
+        pages = mmap.mmap(-1, file.seek(0, os.SEEK_END), access=mmap.ACCESS_COPY)
+        file.seek(0)
+        size = file.readinto(pages)
+    return memoryview(pages)[:size].toreadonly()
 
 
 def map_file(path: str | os.PathLike[str]) -> bytes | mmap.mmap:
@@ -104,6 +121,11 @@ def map_file(path: str | os.PathLike[str]) -> bytes | mmap.mmap:
         if os.fstat(file.fileno()).st_size == 0:  # an empty file or a pipe cannot be mapped
             return file.read()
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _require_opening(contents: bytes | memoryview) -> None:
+    if contents[8 : _CHECKSUM.start] != _OPENING:
+        raise ModelError("not a pykernel model")
 
 
 def _extract_arrays(state: State, prefix: str, arrays: dict[str, memoryview]) -> State:

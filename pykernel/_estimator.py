@@ -19,8 +19,28 @@ class Estimator(Model):
         return params
 
     def set_params(self, **params: Any) -> Self:
+        for key in params:
+            name, _, inner = key.partition("__")
+            part = params.get(name, getattr(self, name, self))
+            if inner and not hasattr(part, "set_params"):
+                raise ValueError(
+                    f"cannot set {key}, because {name} is {part!r}: "
+                    f"pass a {name} that has the parameter {inner}"
+                )
         _base().set_params(self, **params)
         return self
+
+    def get_metadata_routing(self) -> Any:
+        """Tells scikit-learn's pipelines and searches whether `score` takes `sample_weight`."""
+        import inspect
+
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        if score := getattr(self, "score", None):
+            is_weighted = "sample_weight" in inspect.signature(score).parameters
+            request.score.add_request(param="sample_weight", alias=is_weighted or None)
+        return request
 
     @classmethod
     def _get_param_names(cls) -> list[str]:
@@ -57,9 +77,8 @@ class Estimator(Model):
 
     def __setstate__(self, state: tuple[dict[str, Any], bytes | None]) -> None:
         params, contents = state
-        if contents is not None:
-            vars(self).update(vars(from_bytes(contents)))
-        vars(self).update(params)
+        fitted = type(self)(**params) if contents is None else from_bytes(contents)
+        vars(self).update(vars(fitted) | params)
 
 
 def _base() -> Any:

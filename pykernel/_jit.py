@@ -1,18 +1,35 @@
 """Numba, for the kernels that run only while fitting."""
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A cache that is damaged, or cannot be written, costs a compilation and nothing else."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle may raise anything
+            with suppress(OSError):
+                self.flush()  # so that the next save can mend it
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first use, and cache the result if some folder is writable."""
-    try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
-    except RuntimeError:
-        compiled = numba.njit(function, nogil=True, error_model="numpy")
+    """Compile on first use, and cache the result where that is possible."""
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # no folder is writable
+        compiled._cache = _OptionalCache(function)  # as `cache=True` would, with Numba's own
     return cast(Callable[P, R], compiled)

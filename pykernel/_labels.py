@@ -1,39 +1,91 @@
-"""Labels as class numbers."""
+"""Labels as class numbers. No two labels that differ become one class."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from enum import Enum
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from pykernel import _core
+
+
+def plain_label(label: object) -> Any:
+    """A member of an Enum as its value, and a NumPy scalar or a kind of str as Python's own."""
+    if isinstance(label, Enum):
+        label = label.value
+    if isinstance(label, str):
+        return str.__str__(label)
+    return label.item() if isinstance(label, np.generic) else label
+
+
+def plain_labels(labels: Iterable[Any]) -> list[Any]:
+    """The `plain_label` of each, from any sequence or column. None may be missing."""
+    if isinstance(labels, Set | Mapping) and not isinstance(labels, type({}.keys())):
+        raise TypeError(f"labels must be in the order of the rows, not a {type(labels).__name__}")
+    if hasattr(labels, "columns"):
+        raise TypeError("expected a list of labels, not a table: pass its label column")
+    given = list(_core.plain_column(labels))
+    if set(map(type, given)) <= {str, int, bool}:
+        return given
+    for row, label in enumerate(given):
+        if _core.is_missing(label):
+            raise ValueError(f"labels must have none missing, but label {row} is {label}")
+    return [plain_label(label) for label in given]
 
 
 def encode_labels(labels: Any, count: int) -> tuple[NDArray[Any], NDArray[np.int32]]:
     """The sorted classes, and each of `count` labels as an index into them."""
-    given = labels if hasattr(labels, "dtype") else np.array(list(labels), object)
-    values = np.asarray(given)
-    if values.shape != (count,):
-        raise ValueError(f"expected {count} labels, one a row, but their shape is {values.shape}")
-    if values.dtype == object:
-        values = _typed(values.tolist())
-    if values.dtype.kind == "f" and not (np.isfinite(values) & (values == values.round())).all():
-        raise ValueError("labels must name classes, but some are missing (NaN) or fractional")
-    classes, numbers = np.unique(values, return_inverse=True)
-    return classes, numbers.astype(np.int32)
+    is_typed = type(labels) is np.ndarray and labels.dtype.kind in "biuSU"
+    values = labels if is_typed else plain_labels(labels)
+    shape = labels.shape if isinstance(labels, np.ndarray) else (len(values),)
+    if shape != (count,):
+        raise ValueError(f"expected {count} labels, one a row, but their shape is {shape}")
+    if is_typed:
+        classes, numbers = np.unique(values, return_inverse=True)
+        return classes, numbers.astype(np.int32)
+
+    _require_one_family(values)
+    names = sorted(set(values))
+    if any(isinstance(name, float) and not name.is_integer() for name in names):
+        raise ValueError("labels must name classes, but some are fractional")
+    number_of = {name: number for number, name in enumerate(names)}
+    return label_array(names), np.fromiter(map(number_of.__getitem__, values), np.int32, count)
+
+
+def label_array(labels: Sequence[Any]) -> NDArray[Any]:
+    """Of objects, if NumPy's own types would drop a final NUL or round a large integer."""
+    typed = np.array(labels)
+    return typed if typed.tolist() == list(labels) else np.array(labels, object)
+
+
+def _require_one_family(labels: Collection[Any]) -> None:
+    types = set(map(type, labels))
+    if not (types <= {str} or all(issubclass(each, int | float) for each in types)):
+        names = " and ".join(sorted(each.__name__ for each in types))
+        raise ValueError(f"labels must be all str or all numbers, not {names}")
+
+
+def accuracy(
+    predicted: NDArray[Any], labels: Iterable[Any], sample_weight: ArrayLike | None
+) -> float:
+    """The share of the labels, or of their weight, that was predicted rightly."""
+    truth = plain_labels(labels)
+    if len(truth) != len(predicted):
+        raise ValueError(f"there are {len(predicted)} texts but {len(truth)} labels")
+    if not truth:
+        raise ValueError("there are no texts to score")
+    answers = predicted.tolist()
+    if isinstance(answers[0], str) != isinstance(truth[0], str):
+        raise ValueError(f"the model answers with labels such as {answers[0]!r}, not {truth[0]!r}")
+    right = [answer == label for answer, label in zip(answers, truth, strict=True)]
+    weights = None if sample_weight is None else np.asarray(sample_weight, float)
+    return float(np.average(right, weights=weights))
 
 
 def from_json(value: Any) -> Any:
     """Labels as they were before saving, which turned their tuples into lists."""
     return tuple(map(from_json, value)) if isinstance(value, list) else value
-
-
-def _typed(labels: list[Any]) -> NDArray[Any]:
-    """NumPy would quietly turn a mix of types into strings."""
-    types = set(map(type, labels))
-    for family in (str, (int, float, np.integer, np.floating, np.bool_)):
-        if all(issubclass(each, family) for each in types):
-            return np.array(labels)
-    names = " and ".join(sorted(each.__name__ for each in types))
-    raise ValueError(f"labels must be all str or all numbers, with none missing, not {names}")
 
 
 def likeliest(labels: Sequence[Any], probabilities: list[float]) -> tuple[Any, float]:

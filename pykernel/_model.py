@@ -54,9 +54,13 @@ class Model:
         """Write the model to one file, which replaces any old one only when it is complete."""
         from pykernel._files import replacing
 
+        self._require_savable()
         pieces = _container.encode(snapshot(self))
         with replacing(path) as file:
             file.writelines(pieces)
+
+    def _require_savable(self) -> None:
+        """Raises if a file would lose one of the settings."""
 
     def _state(self) -> State:
         raise NotImplementedError
@@ -86,16 +90,20 @@ def from_bytes(contents: bytes) -> Any:
     return restore(_container.decode(contents))
 
 
-def load(path: str | os.PathLike[str]) -> Any:
-    """Open any model that `model.save(path)` wrote. Its arrays are mapped, not copied.
+def load(path: str | os.PathLike[str], mmap: bool = False) -> Any:
+    """Open any model that `model.save(path)` wrote.
+
+    The file is read, so nothing that happens to it later affects the model. With `mmap=True` it is
+    mapped: unrelated processes then share its pages, and it must not be written to while in use.
 
     Raises ModelError, which names the file, if it is not a whole model.
     """
-    contents = _container.map_file(path)
+    path = os.fspath(path)
     try:
+        contents = _container.map_file(path) if mmap else _container.read_file(path)
         return restore(_container.decode(contents))
     except ModelError as error:
-        raise ModelError(f"{os.fspath(path)}: {error}") from None
+        raise ModelError(f"{path}: {error}") from None
     except (
         AttributeError,
         LookupError,
@@ -104,7 +112,7 @@ def load(path: str | os.PathLike[str]) -> Any:
         TypeError,
         ValueError,
     ) as error:
-        raise ModelError(f"{os.fspath(path)}: the model is damaged: {error!r}") from error
+        raise ModelError(f"{path}: the model is damaged: {error!r}") from error
 
 
 def bundled_path(name: str) -> str:
@@ -113,4 +121,4 @@ def bundled_path(name: str) -> str:
 
 @functools.cache
 def bundled(name: str) -> Any:
-    return load(bundled_path(name))
+    return load(bundled_path(name), mmap=True)

@@ -313,10 +313,8 @@ def test_subjectivity(run):
 
 
 def test_grow_lexicon(run):
-    write(
-        "t.txt",
-        "屏幕非常漂亮，按键非常透亮。昨天收到。\n屏幕非常糟糕，按键非常松垮。昨天收到。\n" * 50,
-    )
+    pair = "屏幕非常漂亮，按键非常透亮。第{0}天。\n屏幕非常糟糕，按键非常松垮。第{0}天。\n"
+    write("t.txt", "".join(map(pair.format, range(200))))
     write("seeds.csv", "word,polarity\n漂亮,1\n糟糕,-1\n")
     run("grow-lexicon", REVIEWS, "--output", "grown.csv")
     assert {"word": "喜欢", "polarity": "positive"}.items() <= next(

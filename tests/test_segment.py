@@ -236,5 +236,5 @@ def test_bad_texts_are_named(segmenter):
 
 
 def test_a_text_past_the_limit_is_refused():
-    with pytest.raises(ValueError, match="fewer than 1,073,741,824 characters"):
-        pk.cut("a" * 2**30)
+    with pytest.raises(ValueError, match="16,000,001 characters, and the limit is 16,000,000"):
+        pk.cut("a" * 16_000_001)

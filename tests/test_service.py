@@ -75,11 +75,11 @@ def test_a_long_call_frees_the_gil(run_python, call):
 
 
 @linux
-def test_a_models_pages_are_shared(model_path, run_python):
-    model = pk.load(model_path)
+def test_a_mapped_models_pages_are_shared(model_path, run_python):
+    model = pk.load(model_path, mmap=True)
     code = f"""
         import re, pykernel as pk
-        model = pk.load({str(model_path)!r})
+        model = pk.load({str(model_path)!r}, mmap=True)
         model.predict_one("比赛")
         with open("/proc/self/smaps") as file:
             mapping = file.read().partition({str(model_path)!r})[2]

@@ -127,7 +127,7 @@ class TestExplain:
         assert evidence == sorted(evidence, key=lambda word: -abs(word.weight))
 
     def test_neighbours(self, topics):
-        nearest = TextClassifier("knn").fit(*topics).explain(topics[0][7], top=3)
+        nearest = TextClassifier("knn", keep_texts=True).fit(*topics).explain(topics[0][7], top=3)
         assert len(nearest) == 3
         first = nearest[0]
         assert (first.document, first.text, first.label) == (7, topics[0][7], topics[1][7])

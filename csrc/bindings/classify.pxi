@@ -12,6 +12,7 @@ cdef extern from "core/classify/linear_model.hpp" namespace "pk" nogil:
         CLinearModel(const CVectorizer&, const Tables&) except +translate
         Probabilities predict(const Document&, cbool, PredictionMemory&) except +translate
         Tables predict_batch "predict"(const vector[Document]&, cbool, int) except +translate
+        Tables likeliest(const vector[Document]&, int) except +translate
 
 
 WEIGHT_PADDING = kWeightPadding
@@ -56,3 +57,11 @@ cdef class LinearModel:
         with nogil:
             result = deref(self.core).predict_batch(documents.items, raw, jobs)
         return from_tables(result)["values"]
+
+    def likeliest(self, texts, n_jobs):
+        cdef Documents documents = Documents(texts)
+        cdef int jobs = thread_count(n_jobs)
+        cdef Tables result
+        with nogil:
+            result = deref(self.core).likeliest(documents.items, jobs)
+        return from_tables(result)

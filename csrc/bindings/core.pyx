@@ -23,7 +23,16 @@ from types import GeneratorType
 cdef extern from "bindings/host.hpp" namespace "pk":
     void translate "pk::raise_current_exception"()
     void watch_for_interrupts()
+    bint in_main_interpreter()
     object new_api_capsule()
+
+
+# Taking the GIL back, as errors and Ctrl-C do, would hang in any other interpreter.
+if not in_main_interpreter():
+    raise ImportError(
+        "pykernel cannot run in a sub-interpreter: import it in the main one. "
+        "Under mod_wsgi, set WSGIApplicationGroup %{GLOBAL}"
+    )
 
 
 cdef extern from "core/common/simd.hpp":
@@ -55,8 +64,9 @@ cpdef int thread_count(n_jobs) except -1:
         raise ValueError(f"n_jobs must be a positive integer, or -1 for every core, not {n_jobs!r}")
     if n_jobs > 0:
         return min(n_jobs, 256)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max((cores or 1) + 1 + n_jobs, 1)
+    from pykernel._cores import usable_cores
+
+    return max(min(usable_cores() + 1 + n_jobs, 256), 1)
 
 
 include "tables.pxi"

@@ -7,6 +7,7 @@ cdef extern from "core/features/term_counts.hpp" namespace "pk" nogil:
         uint32_t min_gram
         uint32_t max_gram
         cbool negation
+        cbool redact
 
     cdef struct Weighting:
         cbool sublinear
@@ -29,7 +30,7 @@ cdef extern from "core/features/vectorizer.hpp" namespace "pk" nogil:
     cdef cppclass CVectorizer "pk::Vectorizer":
         CVectorizer(const CAnalyzer&, Weighting, const Tables&, size_t) except +translate
         Tables transform(const vector[Document]&, int) except +translate
-        Tables locate(const Document&) except +translate
+        Tables weigh_words(const Document&, const Tables&, size_t) except +translate
         Tables columns() except +translate
 
     Tables c_build_vocabulary "pk::Vectorizer::build_vocabulary"(const Tables&) except +translate
@@ -112,9 +113,13 @@ cdef class Vectorizer:
             matrix = deref(self.core).transform(documents.items, jobs)
         return from_tables(matrix)
 
-    def locate(self, text):
+    def weigh_words(self, text, dict terms, size_t top):
         cdef Documents documents = Documents([text])
-        return from_tables(deref(self.core).locate(documents.items[0]))
+        cdef Borrowed given = Borrowed(terms)
+        cdef Tables words
+        with nogil:
+            words = deref(self.core).weigh_words(documents.items[0], given.tables, top)
+        return from_tables(words)
 
     def columns(self):
         return from_tables(deref(self.core).columns())

@@ -11,6 +11,8 @@ void raise_current_exception();
 // Lets Ctrl-C stop long calls on the thread that handles signals.
 void watch_for_interrupts();
 
+inline bool in_main_interpreter() { return PyInterpreterState_Get() == PyInterpreterState_Main(); }
+
 PyObject* new_api_capsule();
 
 }  // namespace pk

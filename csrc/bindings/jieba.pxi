@@ -215,7 +215,7 @@ cdef class JiebaWords:
         self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, JiebaTags listed
     ):
         cdef shared_ptr[CVocabulary] held = self.core
-        cdef Text chars = read_text(text)
+        cdef Text chars = read_text(text, -1, kMaxTextLength - 1)  # jieba sets no limit
         cdef Scratch[Tokens] memory
         cdef unique_ptr[PieceCutter] cutter
         cdef const Tokens* tokens

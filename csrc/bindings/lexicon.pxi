@@ -11,6 +11,7 @@ cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
     cdef cppclass CWordStream "pk::WordStream":
         void append(const CMatcher&, const vector[Text]&, int) except +translate
         const WordList& vocabulary()
+        WordList usual_spellings() except +translate
         Tables release() except +translate
 
     Tables c_count_pairs "pk::count_pairs"(const Tables&, size_t, size_t, int) except +translate
@@ -61,7 +62,7 @@ cdef class Matcher:
         return from_tables(result)
 
     def number_words(self, batches, n_jobs):
-        """The words of some lists of texts, and the tables of their numbers."""
+        """The words of some lists of texts, folded and as written, and the tables of their numbers."""
         cdef CWordStream stream
         cdef vector[Text] chars
         cdef int jobs = thread_count(n_jobs)
@@ -70,4 +71,5 @@ cdef class Matcher:
             chars = read_texts(given)
             with nogil:
                 stream.append(deref(self.core), chars, jobs)
-        return strings_of(stream.vocabulary()), from_tables(stream.release())
+        spellings = strings_of(stream.usual_spellings())
+        return strings_of(stream.vocabulary()), spellings, from_tables(stream.release())

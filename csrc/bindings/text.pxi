@@ -39,27 +39,70 @@ cdef enum:
     LONG_TEXT = 2048
 
 
-cdef inline Text read_text(object text, Py_ssize_t index=-1) except *:
+# The costliest calls take some 150 bytes a character, which a process of 4 GB can then afford.
+cdef enum:
+    TEXT_LIMIT = 16_000_000
+
+MAX_TEXT_LENGTH = TEXT_LIMIT
+
+
+cdef str name_of_text(Py_ssize_t index):
+    return "the text" if index < 0 else f"text {index}"
+
+
+cpdef bint is_missing(value) except -1:
+    """Whether this is what a table holds in an empty cell: None, NaN, or pandas' NA or NaT."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return True
+    return hasattr(value, "is_integer") and value != value
+
+
+cdef refuse_text(object text, Py_ssize_t index):
+    cause = f"{name_of_text(index)} must be a str, not {type(text).__name__}"
+    if is_missing(text):
+        cause += f': it is missing ({text}), so drop it or fill it with ""'
+    raise TypeError(cause)
+
+
+cdef inline Text read_text(object text, Py_ssize_t index=-1, size_t limit=TEXT_LIMIT) except *:
     cdef Text result
     if not PyUnicode_Check(text):
-        which = "the text" if index < 0 else f"text {index}"
-        raise TypeError(f"{which} must be a str, not {type(text).__name__}")
+        refuse_text(text, index)
     make_ready(text)
     result.data = PyUnicode_DATA(text)
     result.size = PyUnicode_GET_LENGTH(text)
     result.width = PyUnicode_KIND(text)
-    if result.size >= kMaxTextLength:
-        raise ValueError(f"a text must have fewer than {kMaxTextLength:,} characters")
+    if result.size > limit:
+        raise ValueError(
+            f"{name_of_text(index)} has {result.size:,} characters, and the limit is {limit:,}"
+        )
     return result
+
+
+cpdef object plain_column(column):
+    """A column of NumPy, pandas, Polars or Arrow as a list of Python values; anything else as it is."""
+    if type(column) is list or type(column) is tuple:
+        return column
+    for method in "to_pylist", "to_list", "tolist":
+        if hasattr(column, method):
+            return getattr(column, method)()
+    return column
+
+
+cpdef object iter_texts(texts):
+    """The texts one by one. A generator is not read ahead."""
+    if isinstance(texts, (str, bytes)):
+        raise TypeError("expected a list of texts, not one text: wrap it in a list")
+    if hasattr(texts, "columns"):
+        raise TypeError("expected a list of texts, not a table: pass its text column")
+    return iter(plain_column(texts))
 
 
 cpdef tuple as_texts(texts):
     """The texts in a tuple, which no other thread can change while we read them."""
-    if isinstance(texts, (str, bytes)):
-        raise TypeError("expected a list of texts, not one text: wrap it in a list")
-    if getattr(texts, "ndim", 1) == 2 and hasattr(texts, "columns"):
-        raise TypeError("expected a list of texts, not a table: pass its text column")
-    return tuple(texts)
+    if type(texts) is list or type(texts) is tuple:
+        return tuple(texts)
+    return tuple(iter_texts(texts))
 
 
 cdef vector[Text] read_texts(tuple texts) except *:
@@ -84,7 +127,9 @@ cdef list strings_of(const WordList& words):
 cdef object read_document(object given, Document& document, Py_ssize_t index=-1):
     """Reads a str, or a list of words. Returns the str that must outlive `document`."""
     cdef size_t end = 0
-    if not PyUnicode_Check(given) and isinstance(given, (list, tuple)):
+    if not PyUnicode_Check(given):
+        given = plain_column(given)
+    if isinstance(given, (list, tuple)):
         words = tuple(given)
         for word in words:
             if not PyUnicode_Check(word):

@@ -5,19 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-FOLDS = 5
-ENOUGH = 1500  # held-out texts: no more folds are run once there are so many
-PLENTY = 10_000  # nor is a fold made much larger than this
-
-
-def held_out_folds(classes: NDArray[np.int32]) -> list[NDArray[np.intp]]:
-    """The rows of each fold, in the classes' proportions. Each class also keeps a row outside."""
-    shuffled = np.random.default_rng(0).permutation(len(classes))
-    order = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    order = order[np.bincount(classes)[classes[order]] > 1]
-    stride = max(FOLDS, len(order) // PLENTY)
-    folds = [order[first::stride] for first in range(FOLDS)]
-    return [fold for done, fold in enumerate(folds) if sum(map(len, folds[:done])) < ENOUGH]
+SOFTMAX_OFFSET = -20.0  # so far below 0, softplus is exp
 
 
 class Calibration(NamedTuple):
@@ -33,8 +21,11 @@ class Calibration(NamedTuple):
     lean: float = 0.0
 
     @classmethod
-    def fit(cls, scores: NDArray[Any], classes: NDArray[np.int32]) -> Self:
-        """Makes the best class's probability the best forecast of whether it is right."""
+    def fit(cls, scores: NDArray[Any], classes: NDArray[Any], *, softmax: bool = False) -> Self:
+        """Makes the best class's probability the best forecast of whether it is right.
+
+        With `softmax`, only the slope is fitted.
+        """
         from scipy.optimize import minimize
 
         if len(scores) == 0:
@@ -61,6 +52,16 @@ class Calibration(NamedTuple):
             gradient = np.array([(slopes * scaled).sum(), slopes.sum(), by_lean])
             return value / len(scores), gradient / len(scores)
 
-        bounds = [(-3.0, 7.0), (-20.0, 20.0), (-1.0, 0.0)]
-        best = minimize(loss, [0.5, -2.0, 0.0], jac=True, bounds=bounds, tol=1e-7).x
+        start = [0.5, -2.0, 0.0]
+        bounds = [(-3.0, 7.0), (SOFTMAX_OFFSET, 20.0), (-1.0, 0.0)]
+        if softmax:  # the lean takes the best score to 0, so that none leaves the range of exp
+            start[1:] = SOFTMAX_OFFSET, -1.0
+            bounds[1:] = [(value, value) for value in start[1:]]
+        best = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
         return cls(float(np.exp(best[0]) / spread), float(best[1]), float(best[2]))
+
+
+def logistic_slope(scores: NDArray[Any], truth: NDArray[Any]) -> float:
+    """The factor that makes scores the best log odds of the truth, without moving a decision."""
+    both_sides = np.stack([np.zeros(len(scores)), scores], axis=1)
+    return Calibration.fit(both_sides, truth.astype(np.int32), softmax=True).slope

@@ -1,5 +1,6 @@
 """scikit-learn classifiers over sparse rows."""
 
+from collections.abc import Iterable
 from typing import Any, Self, cast
 
 import numpy as np
@@ -9,8 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from pykernel._batches import batches
 from pykernel._checks import require_choice, require_count, require_positive
-from pykernel._labels import encode_labels
+from pykernel._labels import accuracy, encode_labels, label_array
 from pykernel._model import Model
 from pykernel._sparse import Rows, unbroken
 from pykernel.classify import linear
@@ -20,12 +22,22 @@ from pykernel.neighbors import CosineIndex
 from pykernel.neighbors.dense import suits_faiss
 
 
+def _holds_objects(y: Any) -> bool:
+    """Whether y is a flat list, a column or an array of objects, whose type NumPy has to guess."""
+    if not hasattr(y, "__len__") or (isinstance(y, np.ndarray) and y.dtype != object):
+        return False
+    return np.asarray(y, object).ndim == 1
+
+
 class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
     classes_: NDArray[Any]
     n_features_in_: int
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
         """Learn from the rows of X, sparse or dense, and one label a row."""
+        if _holds_objects(y):  # scikit-learn would make strings of a mix, or of an Enum
+            names, numbers = encode_labels(y, len(y))
+            y = names[numbers]
         X, y = validate_data(
             self, unbroken(X), y, accept_sparse="csr", dtype=[np.float32, np.float64]
         )
@@ -37,9 +49,24 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's class. A tie goes to the first in `classes_`."""
-        best = self._scores(self._rows(X)).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[best]
+        best = [self._scores(part).argmax(axis=1) for part in self._batches(self._rows(X))]
+        labels: NDArray[Any] = self.classes_[np.concatenate(best)]
         return labels
+
+    def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
+        """The share of labels predicted rightly."""
+        return accuracy(self.predict(X), np.ravel(y) if np.ndim(y) > 1 else y, sample_weight)
+
+    def _batches(self, rows: Any) -> Iterable[Any]:
+        """The rows, so few at a time that their scores take little memory."""
+        is_sparse = isinstance(rows, Rows)
+        parts = list(batches(rows.height if is_sparse else len(rows), len(self.classes_)))
+        if len(parts) == 1:
+            return [rows]
+        if not is_sparse:
+            return (rows[part] for part in parts)
+        matrix = rows.checked().to_matrix()
+        return (Rows.of(matrix[part]) for part in parts)
 
     def _rows(self, X: Any) -> Any:
         # scikit-learn's validation costs many times a prediction, so CSR does without it.
@@ -75,7 +102,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         model = cls(**state["params"])
-        model.classes_, model.n_features_in_ = np.array(state["labels"]), state["width"]
+        model.classes_, model.n_features_in_ = label_array(state["labels"]), state["width"]
         return model
 
 
@@ -217,7 +244,7 @@ class CentroidClassifier(_LinearClassifier):
         return np.asarray(self._scores(rows) * rows.inverse_lengths()[:, None])
 
     def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
-        self._linear = linear.centroids(rows, classes, n_classes)
+        self._linear = linear.centroids(rows, classes, n_classes).to_dense()
 
 
 class NaiveBayes(_LinearClassifier):
@@ -243,7 +270,7 @@ class NaiveBayes(_LinearClassifier):
         alpha, complement = require_positive("alpha", self.alpha), self.variant == "complement"
         self._linear = linear.naive_bayes(
             rows, classes, n_classes, alpha=alpha, complement=complement
-        )
+        ).to_dense()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
+from pykernel._checks import require_count
+
 if TYPE_CHECKING:
     from pykernel.features.vectorizer import Text, TextVectorizer
 
@@ -21,7 +24,11 @@ class Evidence(NamedTuple):
 
 
 class Neighbor(NamedTuple):
-    """The opening, [start, end), of training text number `document`. Its weight is its cosine."""
+    """Training text number `document`. Its weight is its cosine with the text explained.
+
+    `text` is its opening, [start, end), if the model keeps texts, and else is empty. `terms` are
+    those that the two texts share, the heaviest first.
+    """
 
     text: str
     start: int
@@ -29,25 +36,34 @@ class Neighbor(NamedTuple):
     weight: float
     label: Any
     document: int
+    terms: tuple[str, ...] = ()
+
+    @property
+    def row(self) -> int:
+        """The same as `document`."""
+        return self.document
+
+    @property
+    def similarity(self) -> float:
+        """The same as `weight`."""
+        return self.weight
 
 
 def weigh_words(
-    text: Text, vectorizer: TextVectorizer, columns: NDArray[Any], weights: NDArray[Any]
+    text: Text,
+    vectorizer: TextVectorizer,
+    columns: NDArray[np.int32],
+    weights: NDArray[Any],
+    top: int | None,
 ) -> list[Evidence]:
     """Share each column's weight evenly among its occurrences' characters, and sum by word."""
-    whole = text if isinstance(text, str) else "".join(text)
-    found = {name: np.asarray(table) for name, table in vectorizer._core.locate(text).items()}
-    terms = np.searchsorted(columns, found["columns"])
-    lengths = found["ends"] - found["starts"]
-    shares = weights[terms] / np.bincount(terms)[terms] / lengths
-    places = np.repeat(found["ends"] - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+    whole = text if isinstance(text, str) else "".join(_core.iter_texts(text))
+    terms = {"columns": columns, "weights": weights.astype(np.float64)}
+    found = vectorizer._core.weigh_words(text, terms, how_many(top, len(whole)))
+    spans = zip(*(found[name].tolist() for name in ("starts", "ends", "weights")), strict=True)
+    return [Evidence(whole[start:end], start, end, weight) for start, end, weight in spans]
 
-    ends = found["word_ends"].tolist()
-    words = np.searchsorted(found["word_ends"], places, side="right")
-    totals = np.bincount(words, np.repeat(shares, lengths), len(ends)).tolist()
-    evidence = (
-        Evidence(whole[start:end], start, end, weight)
-        for start, end, weight in zip([0, *ends], ends, totals, strict=False)
-        if weight != 0
-    )
-    return sorted(evidence, key=lambda word: -abs(word.weight))
+
+def how_many(top: int | None, available: int) -> int:
+    """How many records `explain(text, top)` gives."""
+    return available if top is None else min(require_count("top", top, 0), available)

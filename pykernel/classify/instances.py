@@ -86,6 +86,11 @@ class InstanceIndex:
         similarities, places = self._core.search(rows, k1, k2, _core.thread_count(n_jobs))
         return similarities, self._ids[places]
 
+    def columns_of(self, row: int) -> NDArray[Any]:
+        """The columns where a row is not zero."""
+        (place,) = np.flatnonzero(self._ids == row)
+        return self._core.columns(int(place))
+
     def _state(self) -> dict[str, Any]:
         names = "indptr", "indices", "data"
         centroids, members = (dict(zip(names, each, strict=True)) for each in self._core.rows())

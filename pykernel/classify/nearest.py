@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
+from pykernel._batches import batches
 from pykernel._labels import likeliest
-from pykernel.classify.explanation import Neighbor
+from pykernel.classify.explanation import Neighbor, how_many
 from pykernel.classify.votes import Electorate
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
     from pykernel.features.vectorizer import Text, TextVectorizer
 
-OPENING = 60  # characters of each training text that the model keeps, to explain with
+OPENING = 60  # characters of each training text that `keep_texts` keeps
 FLOOR = 0.03  # added to each share: a class with no vote is unlikely, not impossible
 
 
@@ -26,9 +28,8 @@ def vote_scores(shares: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def pack_openings(texts: Iterable[Text]) -> dict[str, Any]:
-    openings = [
-        "".join(text[:OPENING])[:OPENING].encode("utf-8", "surrogatepass") for text in texts
-    ]
+    heads = (text if isinstance(text, str) else "".join(_core.iter_texts(text)) for text in texts)
+    openings = [head[:OPENING].encode("utf-8", "surrogatepass") for head in heads]
     return {
         "openings": np.frombuffer(b"".join(openings), np.uint8),
         "opening_starts": np.cumsum([0, *map(len, openings)]),
@@ -52,16 +53,42 @@ class NearestPredictor:
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
         return self._electorate.tally(*self._search(texts, n_jobs), True, self._calibration)
 
-    def explain(self, text: Text) -> list[Neighbor]:
-        (similarities,), (ids,) = self._search([text], 1)
+    def likeliest(
+        self, texts: Iterable[Text], n_jobs: int | None
+    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+        """Each text's likeliest class, by number, and its probability."""
+        similarities, ids = self._search(texts, n_jobs)
+        classes = np.empty(len(ids), np.int32)
+        probabilities = np.empty(len(ids))
+        for part in batches(len(ids), len(self.labels)):
+            shares = self._electorate.tally(similarities[part], ids[part], True, self._calibration)
+            classes[part] = shares.argmax(axis=1)
+            probabilities[part] = shares.max(axis=1)
+        return classes, probabilities
+
+    def explain(self, text: Text, top: int | None) -> list[Neighbor]:
+        row = self.vectorizer._rows([text], 1)
+        index = self._electorate.index
+        (similarities,), (ids,) = index.search(row, self.tables["k"], 1)
+        count = how_many(top, int((similarities > 0).sum()))
+        columns = row.columns[np.argsort(-row.values, kind="stable")]
+        names = self.vectorizer._terms().take(columns).names()
+
         neighbors = []
-        for similarity, document in zip(similarities.tolist(), ids.tolist(), strict=True):
-            if similarity > 0:
-                start, end = self.tables["opening_starts"][document : document + 2]
-                opening = str(self.tables["openings"][start:end], "utf-8", "surrogatepass")
-                label = self.labels[self._electorate.classes[document]]
-                neighbors.append(Neighbor(opening, 0, len(opening), similarity, label, document))
+        for similarity, document in zip(similarities[:count].tolist(), ids.tolist(), strict=False):
+            opening = self._opening(document)
+            label = self.labels[self._electorate.classes[document]]
+            shared = tuple(names[np.isin(columns, index.columns_of(document))])
+            neighbors.append(
+                Neighbor(opening, 0, len(opening), similarity, label, document, shared)
+            )
         return neighbors
+
+    def _opening(self, document: int) -> str:
+        if "openings" not in self.tables:
+            return ""
+        start, end = self.tables["opening_starts"][document : document + 2]
+        return str(self.tables["openings"][start:end], "utf-8", "surrogatepass")
 
     def _search(
         self, texts: Iterable[Text], n_jobs: int | None

@@ -32,7 +32,16 @@ class LinearPredictor:
             -1, len(self.labels)
         )
 
-    def explain(self, text: Text) -> list[Evidence]:
+    def likeliest(
+        self, texts: Iterable[Text], n_jobs: int | None
+    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+        """Each text's likeliest class, by number, and its probability."""
+        import numpy as np
+
+        found = self._core.likeliest(texts, n_jobs)
+        return np.asarray(found["classes"]), np.asarray(found["probabilities"])
+
+    def explain(self, text: Text, top: int | None) -> list[Evidence]:
         import numpy as np
 
         from pykernel.classify.explanation import weigh_words
@@ -40,6 +49,7 @@ class LinearPredictor:
         first, second = np.argsort(-self.predict_proba([text], 1)[0], kind="stable")[:2]
         weights = np.asarray(self.tables["weights"])[: -_core.WEIGHT_PADDING]
         row = self.vectorizer._rows([text], 1)
-        used = weights.reshape(-1, len(self.labels))[row.columns] * self.tables["scale"][0]
-        margins = row.values * (used[:, first] - used[:, second])
-        return weigh_words(text, self.vectorizer, row.columns, margins)
+        table = weights.reshape(-1, len(self.labels))
+        leads = table[row.columns, first].astype(float) - table[row.columns, second]
+        margins = row.values * leads * self.tables["scale"][0]
+        return weigh_words(text, self.vectorizer, row.columns, margins, top)

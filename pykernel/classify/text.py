@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
     from pykernel._container import State
     from pykernel.classify.explanation import Evidence, Neighbor
@@ -38,6 +38,8 @@ class TextClassifier(Estimator):
     vectorizer : a TextVectorizer whose settings replace the default features. It is copied.
     C : for "linear", how closely to fit the training texts; by default chosen on held-out ones.
     n_neighbors : for "knn" and "gis", how many texts vote.
+    keep_texts : for "knn" and "gis", keep the first 60 characters of each training text, as they
+        are, for `explain` to show. Whoever has the model can then read them.
     n_jobs : threads for fitting and for batches. The result does not depend on them.
 
     >>> classifier = TextClassifier().fit(["质量很好", "质量很差"], ["good", "bad"])
@@ -53,6 +55,7 @@ class TextClassifier(Estimator):
         vectorizer: TextVectorizer | None = None,
         C: float | None = None,
         n_neighbors: int = 10,
+        keep_texts: bool = False,
         n_jobs: int | None = 1,
     ) -> None:
         self.method = method
@@ -60,6 +63,7 @@ class TextClassifier(Estimator):
         self.vectorizer = vectorizer
         self.C = C
         self.n_neighbors = n_neighbors
+        self.keep_texts = keep_texts
         self.n_jobs = n_jobs
 
     def fit(
@@ -68,7 +72,7 @@ class TextClassifier(Estimator):
         labels: Iterable[Any],
         progress: Callable[[str, int, int], object] | None = None,
     ) -> Self:
-        """Learn from texts and their labels, all str or all integers.
+        """Learn from texts and their labels, all str or all integers. An Enum counts by its value.
 
         `progress(stage, done, total)` is called as the work goes on.
         """
@@ -88,7 +92,7 @@ class TextClassifier(Estimator):
 
     def predict(self, texts: Iterable[Text]) -> NDArray[Any]:
         """Each text's likeliest label."""
-        best = self.predict_proba(texts).argmax(axis=1)
+        best, _ = self._fitted().likeliest(texts, self.n_jobs)
         labels: NDArray[Any] = self.classes_[best]
         return labels
 
@@ -96,24 +100,26 @@ class TextClassifier(Estimator):
         """(texts, classes), with columns in the order of `classes_`."""
         return self._fitted().predict_proba(texts, self.n_jobs)
 
-    def score(self, texts: Iterable[Text], labels: Iterable[Any]) -> float:
+    def score(
+        self, texts: Iterable[Text], labels: Iterable[Any], sample_weight: ArrayLike | None = None
+    ) -> float:
         """The share of labels predicted rightly."""
-        from sklearn.metrics import accuracy_score
+        from pykernel._labels import accuracy
 
-        return float(accuracy_score(list(labels), self.predict(texts)))
+        return accuracy(self.predict(texts), labels, sample_weight)
 
     def explain(self, text: Text, top: int | None = 10) -> list[Evidence] | list[Neighbor]:
         """What decided, strongest first: the words, or the training texts that voted.
 
         A word's weight is what it adds to the predicted class's lead over the runner-up.
         """
-        return self._fitted().explain(text)[:top]
+        return self._fitted().explain(text, top)
 
     @property
     def classes_(self) -> NDArray[Any]:
-        import numpy as np
+        from pykernel._labels import label_array
 
-        return np.array(self._fitted().labels)
+        return label_array(self._fitted().labels)
 
     @property
     def vectorizer_(self) -> TextVectorizer:
@@ -133,6 +139,9 @@ class TextClassifier(Estimator):
         tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         tags.target_tags.required = True
         return tags
+
+    def _require_savable(self) -> None:
+        self.vectorizer_._require_savable()
 
     def _state(self) -> State:
         predictor = self._fitted()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,13 @@ from pykernel._checks import require_count, require_positive
 from pykernel._labels import encode_labels
 from pykernel._sparse import Rows
 from pykernel.classify import linear
-from pykernel.classify.calibration import Calibration, held_out_folds
+from pykernel.classify.calibration import Calibration
+from pykernel.classify.held_out import CrossValidation
 from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
 from pykernel.classify.nearest import NearestPredictor, pack_openings, vote_scores
+from pykernel.classify.packing import Centred, Weights, pack
 from pykernel.classify.predictor import LinearPredictor
-from pykernel.classify.reversal import Twins
+from pykernel.classify.reversal import add_twins
 from pykernel.classify.votes import Electorate
 from pykernel.features import TextVectorizer
 from pykernel.neighbors import CosineIndex
@@ -26,11 +29,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from pykernel.classify.text import TextClassifier
+    from pykernel.features.fitting import TrainingSet
     from pykernel.features.vectorizer import Text
 
     Progress = Callable[[str, int, int], object]
     Classes = NDArray[np.int32]
-    Learner = Callable[[Rows, Classes, int], linear.Linear]
+    Learner = Callable[[Rows, Classes], linear.Linear | linear.SparseLinear]
 
 MAX_TERMS = 300_000
 MAX_CLASSES = 1_000
@@ -57,14 +61,16 @@ def train(
 
     progress("finding terms", 0, 1)
     vectorizer = _vectorizer(settings, len(texts))
-    rows = vectorizer._fit(texts, classes)()
+    training = vectorizer._fit(texts, classes)
     predictor: LinearPredictor | NearestPredictor
     if settings.method in ("knn", "gis"):
         progress("training", 0, 1)
-        tables = _train_nearest(settings, rows, classes) | pack_openings(texts)
+        tables = _train_nearest(settings, training, classes)
+        if settings.keep_texts:
+            tables |= pack_openings(texts)
         predictor = NearestPredictor(vectorizer, tuple(names.tolist()), tables)
     else:
-        tables = _train_linear(settings, vectorizer, rows, classes, progress)
+        tables = _train_linear(settings, vectorizer, training, classes, progress)
         predictor = LinearPredictor(vectorizer, tuple(names.tolist()), tables)
     progress("training", 1, 1)
     return predictor
@@ -82,80 +88,85 @@ def _vectorizer(settings: TextClassifier, n_texts: int) -> TextVectorizer:
     return TextVectorizer(**params)
 
 
-def _train_nearest(settings: TextClassifier, rows: Rows, classes: Classes) -> dict[str, Any]:
-    k, jobs, folds = settings.n_neighbors, settings.n_jobs, held_out_folds(classes)
-    matrix, held_out = rows.to_matrix(), np.hstack(folds)
-    if settings.method == "knn":
-        electorate = Electorate.of(CosineIndex(rows), classes)
-        similarities, ids = electorate.index.search(matrix[held_out], k + 1, jobs)
-        similarities[ids == held_out[:, None]] = 0  # a text does not vote on itself
-    else:
-        clusters, k1 = cluster_classes(rows, classes, usual_size(rows.height), jobs), usual_k1(rows)
-        electorate, found = Electorate.of(InstanceIndex.of(rows, clusters, k1), classes), []
-        for fold in folds:  # a text must not draw its own cluster's centroid to itself
-            rest = clusters.copy()
-            rest[fold] = -1
-            index = InstanceIndex.of(rows, rest, k1)
-            found.append(index.search(matrix[fold], min(k, rows.height - len(folds[0])), jobs))
-        similarities, ids = np.vstack([s for s, _ in found]), np.vstack([i for _, i in found])
-    scores = vote_scores(electorate.tally(similarities, ids, weighted=True))
-    return electorate.to_state() | {
-        "k": k,
-        "calibration": Calibration.fit(scores, classes[held_out]),
-    }
+class _Vote(NamedTuple):
+    """Scores rows by their nearest neighbours."""
+
+    electorate: Electorate
+    k: int
+    n_jobs: int | None
+
+    def scores(self, matrix: Any) -> NDArray[np.float64]:
+        return vote_scores(self.electorate.shares(matrix, self.k, True, self.n_jobs))
 
 
-def _learners(settings: TextClassifier) -> list[Learner]:
+def _train_nearest(
+    settings: TextClassifier, training: TrainingSet, classes: Classes
+) -> dict[str, Any]:
+    clusters = None
+    if settings.method == "gis":
+        size = usual_size(len(classes))
+        clusters = cluster_classes(training.rows, classes, size, settings.n_jobs)
+
+    def learn(rows: Rows, known: Classes) -> _Vote:
+        used = known >= 0
+        prior = np.bincount(classes) / len(classes)
+        if clusters is None:
+            voters = rows if used.all() else rows.to_matrix()[used]
+            electorate = Electorate(CosineIndex(voters), classes[used], prior)
+        else:
+            index = InstanceIndex.of(rows, np.where(used, clusters, -1), usual_k1(rows))
+            electorate = Electorate(index, classes, prior)
+        return _Vote(electorate, settings.n_neighbors, settings.n_jobs)
+
+    validation = CrossValidation(training, classes, sample=True)
+    calibration = Calibration.fit(validation.scores(learn, classes), classes[validation.tested])
+    electorate = learn(training.rows, classes).electorate
+    return electorate.to_state() | {"k": settings.n_neighbors, "calibration": calibration}
+
+
+def _learners(settings: TextClassifier, n_classes: int) -> list[Learner]:
     """The candidates, in the order to try them."""
     if settings.method == "centroid":
-        return [linear.centroids]
+        return [partial(linear.centroids, n_classes=n_classes)]
     if settings.method == "bayes":
-        return [partial(linear.naive_bayes, alpha=SMOOTHING, complement=True)]
+        return [partial(linear.naive_bayes, n_classes=n_classes, alpha=SMOOTHING, complement=True)]
     machines = linear.SupportVectors(settings.n_jobs)
-    return [
-        partial(machines, cost=cost) for cost in (COSTS if settings.C is None else [settings.C])
-    ]
+    costs = COSTS if settings.C is None else [settings.C]
+    return [partial(machines, n_classes=n_classes, cost=cost) for cost in costs]
 
 
 def _choose(
-    learners: list[Learner], rows: Rows, classes: Classes, progress: Progress
+    learners: list[Learner], training: TrainingSet, classes: Classes, progress: Progress
 ) -> tuple[Learner, Calibration]:
     """Try each learner on held-out texts, until one is no more accurate than the last."""
-    folds, n_classes = held_out_folds(classes), int(classes.max()) + 1
-    held_out, truth = [rows.to_matrix()[fold] for fold in folds], classes[np.hstack(folds)]
-    trials: list[tuple[int, Learner, NDArray[Any]]] = []
+    validation = CrossValidation(training, classes, sample=True)
+    truth = classes[validation.tested]
+    steps = count()
+
+    def report() -> None:
+        progress("validating", next(steps), len(learners) * validation.n_folds)
+
+    most_right = -1
     for learn in learners:
-        parts: list[NDArray[Any]] = []
-        for fold, matrix in zip(folds, held_out, strict=True):
-            progress(
-                "validating", len(trials) * len(folds) + len(parts), len(learners) * len(folds)
-            )
-            rest = classes.copy()
-            rest[fold] = -1
-            parts.append(learn(rows, rest, n_classes).scores(matrix))
-        scores = np.vstack(parts)
+        scores = validation.scores(learn, classes, on_fold=report)
         right = int((scores.argmax(axis=1) == truth).sum())
-        if trials and right <= trials[-1][0]:
+        if right <= most_right:
             break
-        trials.append((right, learn, scores))
-    _, learn, scores = trials[-1]
-    return learn, Calibration.fit(scores, truth)
+        most_right, best, best_scores = right, learn, scores
+    return best, Calibration.fit(best_scores, truth)
 
 
 def _train_linear(
     settings: TextClassifier,
     vectorizer: TextVectorizer,
-    rows: Rows,
+    training: TrainingSet,
     classes: Classes,
     progress: Progress,
 ) -> dict[str, Any]:
-    learn, calibration = _choose(_learners(settings), rows, classes, progress)
-    progress("training", 0, 1)
     sizes = np.bincount(classes)
-    model = learn(rows, classes, len(sizes)).centred()
+    learn, calibration = _choose(_learners(settings, len(sizes)), training, classes, progress)
+    progress("training", 0, 1)
+    model: Weights = Centred(learn(training.rows, classes))
     if vectorizer.negation:
-        frequencies = np.bincount(rows.columns, minlength=rows.width)
-        terms, model = Twins(vectorizer._terms()).extend(model, frequencies)
-        vectorizer._adopt(vectorizer.segmenter_, vectorizer._fitted | terms.to_state())
-
-    return model.tables(calibration, sizes / sizes.sum())
+        model = add_twins(vectorizer, model, training.rows)
+    return pack(model, vectorizer.n_terms_, calibration, sizes / sizes.sum())

@@ -2,9 +2,11 @@
 
 import argparse
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import pykernel
 from pykernel.cli.commands import (
@@ -42,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
     try:
         args = _parser().parse_args(argv)
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _unwinding_on_signals():
             warnings.showwarning = _warn
             COMMANDS[args.command].run(args)
     except KeyboardInterrupt:
@@ -55,7 +57,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
         return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory: give it fewer texts, or shorter ones")
     return 0
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Being told to stop then leaves no unfinished file, as Ctrl-C leaves none."""
+
+    def stop(number: int, frame: object) -> None:
+        raise SystemExit(128 + number)
+
+    stops = signal.SIGTERM, signal.SIGHUP
+    handled = []
+    with suppress(ValueError):  # only the main thread may handle signals
+        for number in stops:
+            if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignore one
+                signal.signal(number, stop)
+                handled.append(number)
+    try:
+        yield
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _parser() -> argparse.ArgumentParser:

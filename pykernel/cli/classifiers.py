@@ -18,35 +18,47 @@ KINDS = (
 
 
 class Classifier:
-    def __init__(self, path: Path, jobs: int) -> None:
-        self.model = pykernel.load(path)
+    def __init__(self, path: Path, jobs: int, *, mmap: bool = False) -> None:
+        self.model = pykernel.load(path, mmap)
         kind = type(self.model).__name__
         if kind not in KINDS:
             raise ValueError(f"{path}: holds a {kind}, not a text classifier")
         self.model.n_jobs, self.is_emotional = jobs, kind in EMOTIONAL
         self.title_column = "title" if kind == "HierarchicalPolarity" else None
+        self._kind = kind
         # One by one is as quick then, and spares the time to import NumPy.
         self._is_compiled = (
             kind == "TextClassifier" and jobs == 1 and self.model._predictor.kind == "linear"
         )
 
     def labels(self) -> list[str]:
-        return [*map(str, self.model.classes_.tolist()), *["none"] * self.is_emotional]
+        answers = self.model.classes_ if self._kind == "TextClassifier" else self.model._answers()
+        return [*map(str, answers.tolist())]
 
     def predict(self, batch: Batch) -> Iterable[Prediction]:
-        if self.is_emotional:
+        if self.is_emotional or self._kind == "LexiconPolarity":
             verdicts: list[Prediction] = self.model._verdicts(batch.texts)
             return verdicts
         if self._is_compiled:
             return map(self.model.predict_one, batch.texts)
-        titles = [batch.extras or None] if self.title_column else []
-        probabilities = self.model.predict_proba(batch.texts, *titles)
-        labels = self.model.classes_[probabilities.argmax(axis=1)]
-        return zip(labels.tolist(), probabilities.max(axis=1).tolist(), strict=True)
+        if self._kind == "TextClassifier":
+            best, probabilities = self.model._predictor.likeliest(batch.texts, self.model.n_jobs)
+        else:
+            titles = [batch.extras or None] if self.title_column else []
+            both = self.model.predict_proba(batch.texts, *titles)
+            best, probabilities = both.argmax(axis=1), both.max(axis=1)
+        return zip(self.model.classes_[best].tolist(), probabilities.tolist(), strict=True)
+
+    def forced_sides(self, batch: Batch) -> list[str] | None:
+        """For a model that may say "neutral", what it says when it must choose."""
+        if self._kind != "LexiconPolarity":
+            return None
+        sides: list[str] = self.model.predict(batch.texts, force=True).tolist()
+        return sides
 
     def respell(self, labels: Sequence[str]) -> Sequence[str]:
         """An emotion may be named in either language, or by its code."""
-        return self.model._names(labels) if self.is_emotional else labels
+        return self.model._as_answers(labels) if self.is_emotional else labels
 
     def emotion_credits(self, batch: Batch) -> list[float]:
         """For each text that has an emotion: 1 if a forced answer is it, 0.5 for the secondary."""

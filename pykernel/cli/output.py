@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pykernel._files import replacing
+from pykernel._files import replacing, require_writable
 from pykernel.cli.readers import file_identities
 from pykernel.cli.readers.source import Source
 
@@ -23,6 +23,7 @@ def check_destination(path: Path | None, source: Source | None, *models: Path | 
         raise ValueError(f"{path}: the folder {path.parent} does not exist")
     if path.is_dir():
         raise ValueError(f"{path}: is a folder; name a file to write to")
+    require_writable(path)
     if not path.is_file():
         return
     existing = path.stat()

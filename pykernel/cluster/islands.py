@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 
 from pykernel.cluster.merging import Merge, components
+from pykernel.neighbors import CosineIndex
 
 LINKED = 1000  # islands: each smaller one simply joins the nearest of these
 
@@ -30,7 +31,10 @@ def join_islands(
     means = sparse.csr_array((1 / np.array(sizes)[ranks], (ranks, np.arange(len(ranks))))) @ rows
     metric, found = "cosine" if cosine else "euclidean", []
     if len(sizes) > LINKED:
-        nearest = pairwise_distances_argmin(means[LINKED:], means[:LINKED], metric=metric)
+        if cosine:
+            nearest = CosineIndex(means[:LINKED]).search(means[LINKED:], 1)[1][:, 0]
+        else:
+            nearest = pairwise_distances_argmin(means[LINKED:], means[:LINKED])
         found = [Merge(anchors[i], anchors[j], sizes[i], 0) for i, j in enumerate(nearest, LINKED)]
         del anchors[LINKED:], sizes[LINKED:]
     groups = [[i] for i in range(len(sizes))]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pykernel import _core
+from pykernel._copies import Copies
 from pykernel.neighbors import CosineIndex, dense
 
 TREE_DIMENSIONS = 12  # above this a k-d tree visits most points, and faiss is faster
@@ -15,12 +16,10 @@ TREE_DIMENSIONS = 12  # above this a k-d tree visits most points, and faiss is f
 
 def distinct_rows(X: Any) -> tuple[Any, NDArray[np.intp]]:
     """X without repeats, which would be each other's only neighbours; and each row's place."""
-    mixture = np.random.default_rng(0).uniform(1, 2, X.shape[1])
-    keys = X @ mixture if sparse.issparse(X) else np.einsum("ij,j->i", X - X[0], mixture)
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    if len(firsts) == len(keys):
-        return X, np.arange(len(keys))
-    return X[firsts], places
+    originals, places = Copies.of(X)
+    if len(originals) == len(places):
+        return X, np.arange(len(places))
+    return X[originals], places
 
 
 def cosine_graph(X: Any, k: int, n_jobs: int | None) -> sparse.csr_array:

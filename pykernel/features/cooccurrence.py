@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pykernel import _core
-from pykernel._checks import require_count
+from pykernel._checks import require_collection, require_count
 from pykernel._estimator import Estimator
 from pykernel._model import restore, snapshot
 from pykernel._sparse import Rows
@@ -82,9 +82,8 @@ class Cooccurrence(Estimator):
         )
         frequencies = np.asarray(found["frequencies"])
         total = int(frequencies.sum()) if window else len(stream.starts) - 1
-        return self._adopt(
-            stream.words, Rows.from_tables(found, len(rows)).to_matrix(), frequencies, total
-        )
+        counts = Rows.from_tables(found, len(rows)).to_matrix()
+        return self._adopt(stream.words, stream.spellings, counts, frequencies, total)
 
     def count(self, words: Iterable[str], others: Iterable[str]) -> NDArray[np.int64]:
         """f(x, y), as (words, others)."""
@@ -105,7 +104,8 @@ class Cooccurrence(Estimator):
         own, every = self._numbers([word]), np.arange(len(self.vocabulary_))
         counts = self._block(own, every)[0]
         others = np.flatnonzero((counts >= max(min_count, 1)) & (every != own))
-        scores, names = self._pmi(counts[others], own, others, 0), list(self.vocabulary_)
+        scores = self._pmi(counts[others], own, others, 0)
+        names = [self._spellings.get(each, each) for each in self.vocabulary_]
         best = np.lexsort((-counts[others], -scores))[: require_count("top", top)]
         return [Associate(names[others[i]], int(counts[others[i]]), float(scores[i])) for i in best]
 
@@ -114,7 +114,7 @@ class Cooccurrence(Estimator):
         self._require_fitted()
         counts = self.counts_.multiply(self.counts_ >= require_count("min_count", min_count))
         return self._like(min_count=max(min_count, self.min_count))._adopt(
-            self.vocabulary_, counts, self.frequencies_, self.total_
+            self.vocabulary_, self._spellings, counts, self.frequencies_, self.total_
         )
 
     def __add__(self, other: Self) -> Self:
@@ -136,8 +136,9 @@ class Cooccurrence(Estimator):
             pairs = shard.counts_.tocoo()
             where = places[pairs.row], places[pairs.col]
             parts.append(sparse.csr_matrix((pairs.data, where), (len(numbers),) * 2, np.int64))
+        spellings = other._spellings | self._spellings
         return self._like()._adopt(
-            numbers, parts[0] + parts[1], frequencies, self.total_ + other.total_
+            numbers, spellings, parts[0] + parts[1], frequencies, self.total_ + other.total_
         )
 
     def __radd__(self, other: object) -> Self:
@@ -147,6 +148,8 @@ class Cooccurrence(Estimator):
         return type(self)(**self.get_params(deep=False) | changes)
 
     def _lists(self) -> list[set[str] | None]:
+        require_collection("words", self.words)
+        require_collection("against", self.against)
         lists = self.words, self.against
         return [None if each is None else set(fold(each, self.segmenter)) for each in lists]
 
@@ -169,8 +172,16 @@ class Cooccurrence(Estimator):
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(chance > 0, np.log((counts + smoothing) / (chance + smoothing)), 0)
 
-    def _adopt(self, words: Iterable[str], counts: Any, frequencies: Any, total: int) -> Self:
+    def _adopt(
+        self,
+        words: Iterable[str],
+        spellings: dict[str, str],
+        counts: Any,
+        frequencies: Any,
+        total: int,
+    ) -> Self:
         self.vocabulary_ = {word: number for number, word in enumerate(words)}
+        self._spellings = spellings
         self.counts_, self.frequencies_, self.total_ = counts, np.asarray(frequencies), total
         return self
 
@@ -187,13 +198,16 @@ class Cooccurrence(Estimator):
         self._require_fitted()
         params, counts = self.get_params(deep=False), self.counts_
         params |= {
-            name: sorted(params[name]) for name in ("words", "against") if params[name] is not None
+            name: sorted(_core.iter_texts(params[name]))
+            for name in ("words", "against")
+            if params[name] is not None
         }
         segmenter = params.pop("segmenter") or default_segmenter()
         return {
             "params": params,
             "segmenter": snapshot(segmenter),
             "vocabulary": list(self.vocabulary_),
+            "spellings": list(self._spellings.items()),
             "counts": {"indptr": counts.indptr, "indices": counts.indices, "data": counts.data},
             "frequencies": self.frequencies_,
             "total": self.total_,
@@ -205,4 +219,7 @@ class Cooccurrence(Estimator):
             Rows.from_tables(state["counts"], len(state["vocabulary"])).checked().to_matrix().copy()
         )
         model = cls(segmenter=restore(state["segmenter"]), **state["params"])
-        return model._adopt(state["vocabulary"], counts, state["frequencies"], state["total"])
+        spellings = dict(state["spellings"])
+        return model._adopt(
+            state["vocabulary"], spellings, counts, state["frequencies"], state["total"]
+        )

@@ -1,7 +1,7 @@
 """The counts behind the feature scores, for a corpus that comes in shards."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -27,10 +27,13 @@ class FeatureCounts:
     {'好': 2.0, '差': 2.0, '很': 0.0}
     """
 
-    words: list[str]
+    words: list[str]  # folded
     classes: list[Any]
     table: NDArray[np.int32]  # (classes, words)
     class_sizes: NDArray[np.int64]
+    spellings: dict[str, str] = field(
+        default_factory=dict
+    )  # of words that the texts spell otherwise
 
     @classmethod
     def of(
@@ -38,11 +41,11 @@ class FeatureCounts:
     ) -> Self:
         texts = _core.as_texts(texts)
         names, classes = encode_labels(labels, len(texts))
-        words, ids, starts = Matcher.of(segmenter=segmenter).stream(texts)
+        words, spellings, ids, starts = Matcher.of(segmenter=segmenter).stream(texts)
         counts = count_documents(
             Rows(starts, ids, np.ones(len(ids), np.float32), len(words)), classes, len(names)
         )
-        return cls(words, names.tolist(), counts.table, counts.class_sizes)
+        return cls(words, names.tolist(), counts.table, counts.class_sizes, spellings)
 
     def scores(self, name: str, **options: Any) -> dict[str, float]:
         """Each word's score by the function of this name, best first."""
@@ -51,7 +54,8 @@ class FeatureCounts:
             return {}
         counts = Counts(self.table, self.class_sizes, self.table.sum(axis=0, dtype=np.int32))
         found = getattr(scores, name)(counts, None, **options)
-        return {self.words[i]: float(found[i]) for i in np.argsort(-found, kind="stable")}
+        spelt = [self.spellings.get(word, word) for word in self.words]
+        return {spelt[i]: float(found[i]) for i in np.argsort(-found, kind="stable")}
 
     def __add__(self, other: Self) -> Self:
         if not isinstance(other, FeatureCounts):
@@ -68,7 +72,7 @@ class FeatureCounts:
             rows = [*map(classes.index, shard.classes)]
             table[np.ix_(rows, [words[word] for word in shard.words])] += shard.table
             sizes[rows] += shard.class_sizes
-        return type(self)(list(words), classes, table, sizes)
+        return type(self)(list(words), classes, table, sizes, other.spellings | self.spellings)
 
     def __radd__(self, other: object) -> Self:
         return self if other == 0 else NotImplemented  # for `sum`

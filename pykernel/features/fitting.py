@@ -1,14 +1,30 @@
 """Choosing a vocabulary from one pass over a corpus."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from pykernel import _core
+from pykernel._labels import label_array, plain_labels
 from pykernel._sparse import Rows
 from pykernel.features.terms import Terms
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+
+class Selection(NamedTuple):
+    """Which terms to keep. See TextVectorizer."""
+
+    min_df: float
+    limit: int | None
+    score: Callable[..., Any] | None
+    labels: Any  # for `score`
 
 
 class CountedCorpus:
@@ -18,45 +34,88 @@ class CountedCorpus:
         self, analyzer: _core.Analyzer, texts: Iterable[Any], use_idf: bool, n_jobs: int | None
     ) -> None:
         texts = _core.as_texts(texts)
-        self._size = len(texts)
+        self.size = len(texts)
         self._counts = _core.TermCounts(analyzer, texts, n_jobs)
         tables = self._counts.terms()
-        self._frequencies = np.asarray(tables["document_counts"])
-        rarity = np.log((1 + self._size) / (1 + self._frequencies))
+        self.frequencies = np.asarray(tables["document_counts"])
+        rarity = np.log((1 + self.size) / (1 + self.frequencies))
         self.terms = Terms.from_tables(tables | {"idf": (1 + rarity * use_idf).astype(np.float32)})
 
-    def choose(
-        self,
-        min_df: float,
-        limit: int | None,
-        score: str | Callable[..., Any] | None,
-        y: ArrayLike | None,
-    ) -> NDArray[np.intp]:
-        """The terms to keep, commonest first."""
-        if len(self._frequencies) == 0:
-            raise ValueError("the texts have no terms: they are empty, or hold only stop words")
-        least = min_df * self._size if isinstance(min_df, float) else min_df
-        kept = np.flatnonzero(self._frequencies >= least)
-        if len(kept) == 0:
-            raise ValueError(f"no term is in enough texts for min_df={min_df}: lower it")
-        kept = kept[np.argsort(-self._frequencies[kept], kind="stable")]
-        if score is None or limit is None or len(kept) <= limit:
-            return kept[:limit]
-
-        if isinstance(score, str):
-            from pykernel.features import scores
-
-            function = getattr(scores, score)
-        else:
-            function = score
-        result = function(self.rows(kept).to_matrix(), y)
-        merits = np.asarray(result[0] if isinstance(result, tuple) else result, float)  # or (F, p)
-        if merits.shape != kept.shape:
-            raise ValueError(f"select must give one score a column, not the shape {merits.shape}")
-        return kept[np.sort(np.argsort(-merits, kind="stable")[:limit])]
-
     def rows(self, chosen: NDArray[np.intp]) -> Rows:
-        columns = np.full(len(self._frequencies), -1, np.int32)
+        columns = np.full(len(self.frequencies), -1, np.int32)
         columns[chosen] = np.arange(len(chosen))
         matrix = self._counts.matrix({"columns": columns, "idf": self.terms.idf[chosen]})
         return Rows.from_tables(matrix, len(chosen))
+
+
+class TrainingSet:
+    """The texts that a vectorizer was fitted on, as rows; and as they would be without some.
+
+    Attributes
+    ----------
+    chosen : the corpus's terms that are kept, commonest first.
+    """
+
+    def __init__(self, corpus: CountedCorpus, selection: Selection, *, normalized: bool) -> None:
+        self._corpus = corpus
+        self._selection = selection
+        self._normalized = normalized
+        min_df = selection.min_df
+        self._least_frequency = min_df * corpus.size if isinstance(min_df, float) else min_df
+
+        if len(corpus.frequencies) == 0:
+            raise ValueError("the texts have no terms: they are empty, or hold only stop words")
+        common = np.flatnonzero(corpus.frequencies >= self._least_frequency)
+        if len(common) == 0:
+            raise ValueError(f"no term is in enough texts for min_df={min_df}: lower it")
+        self._candidates = common[np.argsort(-corpus.frequencies[common], kind="stable")]
+
+        is_limited = selection.limit is not None and len(common) > selection.limit
+        self._score = selection.score if is_limited else None
+        self.chosen = self._choose(slice(None))
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._corpus.rows(self.chosen)
+
+    def without(self, held_out: NDArray[np.bool_]) -> tuple[Rows, NDArray[np.bool_]]:
+        """Every text's row, in columns that the labels of `held_out` had no say in choosing.
+
+        With them comes whether each column would be a term if those texts had never been seen.
+        """
+        chosen = self._choose(~held_out) if self._score else self.chosen
+        rows = self._corpus.rows(chosen) if self._score else self.rows
+        in_held_out = np.repeat(held_out, np.diff(rows.starts))
+        lost = np.bincount(rows.columns[in_held_out], minlength=rows.width)
+        return rows, self._corpus.frequencies[chosen] - lost >= max(self._least_frequency, 1)
+
+    def as_new(
+        self, matrix: csr_matrix[np.float32], known: NDArray[np.bool_]
+    ) -> csr_matrix[np.float32]:
+        """The rows as a vectorizer with only the `known` terms would give them."""
+        result = matrix.copy()
+        result.data *= known[result.indices]
+        result.eliminate_zeros()
+        if self._normalized:
+            result.data *= np.repeat(Rows.of(result).inverse_lengths(), np.diff(result.indptr))
+        return result
+
+    def _choose(self, texts: slice | NDArray[np.bool_]) -> NDArray[np.intp]:
+        """The terms to keep, judged by the labels of these texts."""
+        candidates = self._candidates
+        limit = self._selection.limit
+        if self._score is None:
+            return candidates[:limit]
+        matrix = self._corpus.rows(candidates).to_matrix()
+        result = self._score(matrix[texts], self._labels[texts])
+        merits = np.asarray(result[0] if isinstance(result, tuple) else result, float)  # or (F, p)
+        if merits.shape != candidates.shape:
+            raise ValueError(f"select must give one score a column, not the shape {merits.shape}")
+        return candidates[np.sort(np.argsort(-merits, kind="stable")[:limit])]
+
+    @cached_property
+    def _labels(self) -> NDArray[Any]:
+        labels = label_array(plain_labels(self._selection.labels))
+        if len(labels) != self._corpus.size:
+            raise ValueError(f"there are {self._corpus.size} texts but {len(labels)} labels")
+        return labels

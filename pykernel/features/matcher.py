@@ -56,7 +56,8 @@ class Mentions(NamedTuple):
 class Stream(NamedTuple):
     """Texts as word numbers. Text i is ids[starts[i] : starts[i + 1]]."""
 
-    words: list[str]
+    words: list[str]  # folded
+    spellings: dict[str, str]  # of the words that most of the texts write otherwise, such as 著名
     ids: NDArray[np.int32]
     starts: Integers
 
@@ -155,14 +156,12 @@ class Matcher:
         return Sentences._make(found["sentences"].reshape(-1, 4).T), mentions
 
     def stream(self, texts: Iterable[str], n_jobs: int | None = 1) -> Stream:
-        """Reads the texts a few at a time, and keeps none."""
-        remaining = iter(
-            _core.as_texts(texts) if isinstance(texts, str) or hasattr(texts, "columns") else texts
-        )
-        words, tables = self._core.number_words(
-            iter(lambda: tuple(islice(remaining, BATCH)), ()), n_jobs
-        )
-        return Stream(words, np.asarray(tables["ids"]), np.asarray(tables["starts"]))
+        """Reads the texts a few at a time, and keeps none. Personal details are redacted."""
+        remaining = _core.iter_texts(texts)
+        batches = iter(lambda: tuple(islice(remaining, BATCH)), ())
+        words, usual, tables = self._core.number_words(batches, n_jobs)
+        spellings = {word: spelt for word, spelt in zip(words, usual, strict=True) if spelt != word}
+        return Stream(words, spellings, np.asarray(tables["ids"]), np.asarray(tables["starts"]))
 
     def to_state(self) -> dict[str, Any]:
         """Without the segmenter."""

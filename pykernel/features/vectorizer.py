@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pykernel import _core
-from pykernel._checks import require_choice, require_count
+from pykernel._checks import require_choice, require_collection, require_count
 from pykernel._estimator import Estimator
 from pykernel._model import restore, snapshot
 from pykernel.features import negation
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from pykernel._container import State
     from pykernel._sparse import Rows
+    from pykernel.features.fitting import TrainingSet
     from pykernel.features.terms import Terms
 
     Text = str | Sequence[str]
@@ -31,6 +32,7 @@ SCORES = (
     "chi_square",
     "odds_ratio",
 )
+SKLEARN_SCORES = "chi2", "f_classif", "mutual_info_classif"
 
 # As in csrc/core/features/analyzer.hpp.
 _STOP_WORD, _NEGATOR, _EMPHASIS, _SCOPE_END, _TRANSPARENT = range(1, 6)
@@ -48,10 +50,13 @@ class TextVectorizer(Estimator):
     words : whether words are terms.
     char_ngrams : (shortest, longest) character n-grams to add as terms.
     negation : whether a term inside a negation's scope is a term of its own.
-    stop_words : words to leave out, along with the n-grams that touch them.
+    stop_words : words and phrases to leave out, along with the n-grams that touch them.
+    redact : whether a phone, card or identity number, an e-mail address or a URL becomes one term
+        for its kind, such as `<phone>`, so that the vocabulary keeps no one's details.
     min_df : drop terms found in fewer texts than this, or, if a float, in a smaller share.
     max_features : keep at most this many terms: the best by `select`, else the commonest.
-    select : a function `score(X, y)` that gives one score a column, or the name of one of ours.
+    select : a function `score(X, y)` that gives one score a column, or the name of one of ours, or
+        "chi2", "f_classif" or "mutual_info_classif". `save` refuses any other function.
     sublinear_tf : weigh a term by 1 + ln(count), not by its count.
     use_idf : multiply by ln((1 + texts) / (1 + texts with the term)) + 1.
     norm : "l2" scales each row to unit length; None does not.
@@ -72,6 +77,7 @@ class TextVectorizer(Estimator):
         char_ngrams: tuple[int, int] | None = None,
         negation: bool = False,
         stop_words: Collection[str] | None = None,
+        redact: bool = True,
         min_df: float = 1,
         max_features: int | None = None,
         select: str | Callable[..., Any] | None = None,
@@ -85,6 +91,7 @@ class TextVectorizer(Estimator):
         self.char_ngrams = char_ngrams
         self.negation = negation
         self.stop_words = stop_words
+        self.redact = redact
         self.min_df = min_df
         self.max_features = max_features
         self.select = select
@@ -102,14 +109,17 @@ class TextVectorizer(Estimator):
         self, texts: Iterable[Text], y: ArrayLike | None = None
     ) -> csr_matrix[np.float32]:
         """The same as `fit` and then `transform`, but it reads the texts once."""
-        return self._fit(texts, y)().to_matrix()
+        return self._fit(texts, y).rows.to_matrix()
 
     def transform(self, texts: Iterable[Text]) -> csr_matrix[np.float32]:
         """One row a text. Columns run from the commonest term to the rarest."""
         return self._rows(texts, self.n_jobs).to_matrix()
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
-        """Each column's term, folded: `好` for a word, `[很好]` for an n-gram, `¬好` if negated."""
+        """Each column's term: `好` for a word, `[很好]` for an n-gram, `¬好` if negated.
+
+        Chinese is spelt as most of the texts spell it. Letters are in lower case.
+        """
         return self._terms().names()
 
     @property
@@ -128,9 +138,8 @@ class TextVectorizer(Estimator):
         self._require_fitted()
         return Terms.from_tables(self._core.columns() | self._fitted["spellings"])
 
-    def _fit(self, texts: Iterable[Text], y: ArrayLike | None) -> Callable[[], Rows]:
-        """Returns a function that gives the texts' rows."""
-        from pykernel.features.fitting import CountedCorpus
+    def _fit(self, texts: Iterable[Text], y: ArrayLike | None) -> TrainingSet:
+        from pykernel.features.fitting import CountedCorpus, Selection, TrainingSet
 
         segmenter = default_segmenter() if self.segmenter is None else self.segmenter
         if not isinstance(segmenter, Segmenter):
@@ -138,14 +147,16 @@ class TextVectorizer(Estimator):
                 f"segmenter must be one of pykernel's, not {segmenter!r}: "
                 "to use another, pass each text as a list of words"
             )
+        score = self._score_function()
         self._check_selection(y)
         analysis = {"settings": self._settings(), "roles": self._roles(segmenter)}
         corpus = CountedCorpus(
             _core.Analyzer(segmenter, **analysis), texts, self.use_idf, self.n_jobs
         )
-        chosen = corpus.choose(self.min_df, self.max_features, self.select, y)
-        self._adopt(segmenter, analysis | corpus.terms.take(chosen).to_state())
-        return lambda: corpus.rows(chosen)
+        selection = Selection(self.min_df, self.max_features, score, y)
+        training = TrainingSet(corpus, selection, normalized=self.norm is not None)
+        self._adopt(segmenter, analysis | corpus.terms.take(training.chosen).to_state())
+        return training
 
     def _adopt(self, segmenter: Segmenter, fitted: State) -> None:
         width = len(fitted["spellings"]["flags"])
@@ -160,10 +171,14 @@ class TextVectorizer(Estimator):
             require_count("min_df", self.min_df, 0)
         if self.select is None:
             return
-        if not callable(self.select):
-            require_choice("select", self.select, SCORES)
         if self.max_features is None or y is None:
             raise ValueError("select needs max_features, and labels passed to fit")
+
+    def _score_function(self) -> Callable[..., Any] | None:
+        if self.select is None or callable(self.select):
+            return self.select
+        require_choice("select", self.select, (*SCORES, *SKLEARN_SCORES))
+        return _named_score(self.select)
 
     def _settings(self) -> State:
         if self.norm not in ("l2", None):
@@ -184,15 +199,16 @@ class TextVectorizer(Estimator):
             "min_gram": shortest,
             "max_gram": longest,
             "negation": bool(self.negation),
+            "redact": bool(self.redact),
             "sublinear": bool(self.sublinear_tf),
             "normalize": self.norm is not None,
         }
 
     def _roles(self, segmenter: Segmenter) -> State:
-        if isinstance(self.stop_words, str):
-            raise TypeError("stop_words must be a list of words, not one str")
+        require_collection("stop_words", self.stop_words)
+        stop_words = () if self.stop_words is None else _core.iter_texts(self.stop_words)
         roles = dict.fromkeys(negation.TRANSPARENT if self.negation else (), _TRANSPARENT)
-        roles |= dict.fromkeys(() if self.stop_words is None else self.stop_words, _STOP_WORD)
+        roles |= dict.fromkeys(stop_words, _STOP_WORD)
         if self.negation:  # stop lists often hold 不, which would lose the negation
             roles |= dict.fromkeys(negation.NEGATORS, _NEGATOR)
             roles |= dict.fromkeys(negation.EMPHASIS, _EMPHASIS)
@@ -209,14 +225,24 @@ class TextVectorizer(Estimator):
         tags.transformer_tags = TransformerTags(preserves_dtype=[])
         return tags
 
+    def _require_savable(self) -> None:
+        if not callable(self.select):
+            return
+        name = getattr(self.select, "__name__", repr(self.select))
+        if name not in (*SCORES, *SKLEARN_SCORES) or _named_score(name) is not self.select:
+            raise TypeError(
+                f"a model file holds no code, so it cannot keep select={name}: use pickle, "
+                "or call set_params(select=None) on the fitted vectorizer, which keeps its terms"
+            )
+
     def _state(self) -> State:
         self._require_fitted()
         params = self.get_params(deep=False)
         del params["segmenter"]
         if callable(self.select):  # a file holds no code
-            params["select"] = getattr(self.select, "__name__", "a function")
+            params["select"] = getattr(self.select, "__name__", None)
         if self.stop_words is not None:
-            params["stop_words"] = sorted(self.stop_words)
+            params["stop_words"] = sorted(_core.iter_texts(self.stop_words))
         return {"params": params, "segmenter": snapshot(self.segmenter_), "fitted": self._fitted}
 
     @classmethod
@@ -228,3 +254,11 @@ class TextVectorizer(Estimator):
             vectorizer.char_ngrams = shortest, longest
         vectorizer._adopt(segmenter, state["fitted"])
         return vectorizer
+
+
+def _named_score(name: str) -> Callable[..., Any]:
+    from importlib import import_module
+
+    home = "pykernel.features.scores" if name in SCORES else "sklearn.feature_selection"
+    function: Callable[..., Any] = getattr(import_module(home), name)
+    return function

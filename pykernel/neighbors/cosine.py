@@ -45,6 +45,10 @@ class CosineIndex(Model):
         count = min(require_count("k", k), self.shape[0])
         return self._index.search(queries, count, _core.thread_count(n_jobs))
 
+    def columns_of(self, row: int) -> NDArray[Any]:
+        """The columns where a row of the index is not zero."""
+        return self._index.columns_of(require_count("row", row, 0))
+
     def _state(self) -> dict[str, Any]:
         return self._index.state() | {"width": self.shape[1]}
 
@@ -75,6 +79,9 @@ class DenseIndex:
         require_width(queries.shape[1], self.shape[1])
         return dense.nearest(dense.unit_rows(queries), self._vectors, k, jobs, euclidean=False)
 
+    def columns_of(self, row: int) -> NDArray[Any]:
+        return np.flatnonzero(self._vectors[row])
+
     def state(self) -> dict[str, Any]:
         return {"vectors": self._vectors}
 
@@ -91,6 +98,10 @@ class SparseIndex:
         rows = Rows.of(queries)
         require_width(rows.width, self.shape[1])
         return self._core.search(self._narrowed(rows), k, jobs)
+
+    def columns_of(self, row: int) -> NDArray[Any]:
+        columns = self._core.columns(row)
+        return columns if self._held is None else self._held[columns]
 
     def _narrowed(self, rows: Rows) -> Rows:
         """The rows with columns that fit the kernel, whose memory grows with their number."""

@@ -1,6 +1,7 @@
 """Cosine search over embeddings, by faiss."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-BATCH = 1 << 30  # products in one call of faiss: Ctrl-C waits for no more
+BATCH = 512  # queries in one call of faiss, whatever the threads, so that they change no digit
 
 
 def suits_faiss(X: Any) -> bool:
@@ -42,19 +43,28 @@ def nearest(
 
     metric = faiss.METRIC_L2 if euclidean else faiss.METRIC_INNER_PRODUCT
     scores, ids = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
-    step = max(8 * BATCH // max(rows.size, 1), 256)
-    with _threads(faiss, jobs):
-        for first in range(0, len(queries) if k else 0, step):
-            part = slice(first, first + step)
+
+    def search(first: int) -> None:
+        part = slice(first, first + BATCH)
+        with _one_thread(faiss):
             scores[part], ids[part] = faiss.knn(queries[part], rows, k, metric)
+
+    firsts = range(0, len(queries) if k else 0, BATCH)
+    if jobs == 1 or len(firsts) == 1:
+        for first in firsts:
+            search(first)
+    else:
+        with ThreadPoolExecutor(jobs) as threads:
+            list(threads.map(search, firsts))
     order = np.lexsort((ids, scores if euclidean else -scores))
     return np.take_along_axis(scores, order, 1), np.take_along_axis(ids, order, 1)
 
 
 @contextmanager
-def _threads(faiss: Any, count: int) -> Iterator[None]:
+def _one_thread(faiss: Any) -> Iterator[None]:
+    """Once OpenMP has started its threads, it hangs in any child that the process forks."""
     before = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(count)
+    faiss.omp_set_num_threads(1)
     try:
         yield
     finally:

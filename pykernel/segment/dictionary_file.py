@@ -9,7 +9,9 @@ from pathlib import Path
 _NUMBER = r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
 _is_number = re.compile(_NUMBER).fullmatch
 _spaced_entry = re.compile(
-    rf"(.+?)(?:\s+({_NUMBER})(?:\s+[A-Za-z]\w*)?|(?<![A-Za-z\s])\s+(?:[a-z]+|N[RSTZ]?|VN?))?"
+    # The word grows by whole runs, and none is given back: a long line is then read only once.
+    rf"(\S++(?:\s++\S++)*?)"
+    rf"(?:\s++({_NUMBER})(?:\s++[A-Za-z]\w*+)?|(?<![A-Za-z])\s++(?:[a-z]++|N[RSTZ]?|VN?))?"
 ).fullmatch
 _WORD_COLUMNS = set("word words term token 词语 词汇 词条 詞語 詞彙 詞條".split())
 _FREQUENCY_COLUMNS = set("freq frequency count weight 词频 频率 频次 次数 权重 詞頻 頻率".split())

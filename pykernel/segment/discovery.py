@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate, islice
 from typing import NamedTuple
 
+from pykernel import _core
 from pykernel._checks import require_count
 from pykernel.segment import Segmenter, default_segmenter
 
@@ -49,14 +50,12 @@ def discover_words(
     ['螺蛳粉']
     """
     require_count("min_count", min_count)
-    if isinstance(texts, str) or isinstance(known, str):
-        raise TypeError("expected a list, not one str: wrap it in a list")
     segmenter = segmenter or default_segmenter()
-    old = set(known)
+    old = set(_core.iter_texts(known))
     counts: Counter[str] = Counter()
     sums: dict[str, float] = defaultdict(float)
 
-    remaining = iter(texts)
+    remaining = _core.iter_texts(texts)
     while batch := list(islice(remaining, BATCH)):
         for text, words in zip(batch, segmenter.cut_batch(batch, n_jobs), strict=True):
             if old.issuperset(words):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pykernel._checks import require_choice
 from pykernel._estimator import Estimator
-from pykernel._labels import encode_labels, likeliest
+from pykernel._labels import accuracy, encode_labels, label_array, likeliest, plain_labels
 from pykernel._model import restore, snapshot
 from pykernel.segment import Segmenter, default_segmenter
 from pykernel.sentiment.lexicon import Lexicon
@@ -42,14 +42,32 @@ class Judge(Estimator):
         (probabilities,) = self.predict_proba((text,)).tolist()
         return likeliest(self._fitted["labels"], probabilities)
 
-    def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
+    def score(
+        self, texts: Iterable[str], labels: Iterable[Any], sample_weight: ArrayLike | None = None
+    ) -> float:
         """The share of labels predicted rightly."""
-        return float(np.mean([a == b for a, b in zip(self.predict(texts), labels, strict=True)]))
+        truth = self._as_answers(labels)
+        answers = self._answers().tolist()
+        if truth and set(truth).isdisjoint(answers):
+            raise ValueError(f"the model answers with {answers}, not such labels as {truth[0]!r}")
+        return accuracy(self._predict_for(texts, truth), truth, sample_weight)
+
+    def _answers(self) -> NDArray[Any]:
+        """All that `predict` can say."""
+        return self.classes_
+
+    def _as_answers(self, labels: Iterable[Any]) -> list[Any]:
+        """Labels as this model spells them."""
+        return plain_labels(labels)
+
+    def _predict_for(self, texts: Iterable[str], truth: list[Any]) -> NDArray[Any]:
+        """The answers to compare with these labels."""
+        return self.predict(texts)
 
     @property
     def classes_(self) -> NDArray[Any]:
         self._prepare()
-        return np.array(self._fitted["labels"])
+        return label_array(self._fitted["labels"])
 
     def _prepare(self) -> None:
         self._require_fitted()
@@ -104,14 +122,19 @@ class Judge(Estimator):
 
 
 class ReadyJudge(Judge):
-    """One that fits itself from its lexicon alone, if it is used before `fit`."""
+    """One that fits itself from its lexicon alone, if it is used before `fit`.
+
+    Its state says whether it was "trained" on texts.
+    """
 
     def fit(self) -> Self:
         raise NotImplementedError
 
     def set_params(self, **params: object) -> Self:
-        if params.keys() - {"n_jobs"}:  # or the next call would answer by the old ones
-            vars(self).pop("_fitted", None)
+        """A model that has learnt from texts keeps that until the next `fit`."""
+        is_untrained = self.__sklearn_is_fitted__() and not self._fitted["trained"]
+        if is_untrained and params.keys() - {"n_jobs"}:  # it then fits itself by the new settings
+            del self._fitted
         return super().set_params(**params)
 
     def _prepare(self) -> None:
@@ -134,17 +157,3 @@ def both_ways(log_odds: Doubles) -> Doubles:
 def likelier(labels: Sequence[Any], log_odds: float) -> tuple[Any, float]:
     """The more probable side of `both_ways`, for one text."""
     return labels[log_odds > 0], 0.5 + math.tanh(abs(log_odds) / 2) / 2
-
-
-def logistic_slope(scores: Doubles, truth: NDArray[Any]) -> float:
-    """The factor that makes scores the best log odds of the truth, without moving a decision."""
-    from scipy.optimize import minimize_scalar
-
-    spread = float(np.sqrt(np.mean(scores**2))) or 1.0
-    targets = (truth * len(truth) + 1) / (len(truth) + 2)  # a perfect record is no certainty
-
-    def loss(log_slope: float) -> float:
-        odds = np.exp(log_slope) * scores / spread
-        return float((np.logaddexp(0, odds) - targets * odds).sum())
-
-    return float(np.exp(minimize_scalar(loss, bounds=(-3, 5), method="bounded").x) / spread)

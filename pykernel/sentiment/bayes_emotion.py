@@ -10,7 +10,14 @@ from pykernel.features import TextVectorizer
 from pykernel.features.matcher import Matcher, Reach
 from pykernel.segment import Segmenter, WhitespaceSegmenter
 from pykernel.sentiment.base import ReadyJudge, State
-from pykernel.sentiment.emotion import NONE, EmotionModel, Ontology, state_of, with_evidence
+from pykernel.sentiment.emotion import (
+    NONE,
+    EmotionModel,
+    Ontology,
+    label_keys,
+    state_of,
+    with_evidence,
+)
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import USUAL_REACH
 from pykernel.sentiment.term_weights import TermWeights
@@ -60,7 +67,7 @@ class BayesEmotion(EmotionModel, ReadyJudge):
         """From the lexicon alone, or also from texts labelled with an emotion or "none"."""
         lexicon, segmenter = self._given()
         posts = () if texts is None else _core.as_texts(texts)
-        keys = [] if labels is None else self._label_keys(labels)
+        keys = [] if labels is None else label_keys(labels, fine=self.fine)
         if len(keys) != len(posts):
             raise ValueError(f"there are {len(posts)} texts but {len(keys)} labels")
         without = ["NK"] if self.method == "paper" else []
@@ -69,17 +76,14 @@ class BayesEmotion(EmotionModel, ReadyJudge):
             [-1 if key == NONE else ontology.keys.index(key) for key in keys], np.int32
         )
         if self.method == "paper":
-            return self._adopt(
-                _multinomial(ontology, lexicon, segmenter, posts, classes), segmenter
-            )
-        if posts:
+            fitted = _multinomial(ontology, lexicon, segmenter, posts, classes)
+        elif posts:
             from pykernel.sentiment.supervised_emotion import learn
 
-            return self._adopt(
-                learn(ontology, lexicon, segmenter, posts, classes, self.fine, self.n_jobs),
-                segmenter,
-            )
-        return self._adopt(_weighted(ontology, lexicon, segmenter), segmenter)
+            fitted = learn(ontology, lexicon, segmenter, posts, classes, self.fine, self.n_jobs)
+        else:
+            fitted = _weighted(ontology, lexicon, segmenter)
+        return self._adopt(fitted | {"trained": bool(posts)}, segmenter)
 
 
 def _multinomial(

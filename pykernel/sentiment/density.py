@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
 from pykernel.features.matcher import Matcher
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles
@@ -58,7 +59,7 @@ class Density:
         return {"matcher": matcher.to_state(), "ratios": ratios[chosen]}
 
     def scores(self, texts: Iterable[str], n_jobs: int | None) -> Doubles:
-        texts = tuple(texts) if not isinstance(texts, str) else texts
+        texts = _core.as_texts(texts)
         _, found = self.matcher.survey(texts)
         a, b = self.ratios[found.terms[:-1]], self.ratios[found.terms[1:]]
         products = np.where((a < 0) & (b < 0), -a * b, a * b) * (

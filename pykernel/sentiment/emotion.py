@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._checks import require_choice
-from pykernel._labels import likeliest
+from pykernel._labels import likeliest, plain_labels
 from pykernel.classify.explanation import Evidence
 from pykernel.features.matcher import Matcher
 from pykernel.segment import Segmenter, WhitespaceSegmenter
@@ -99,11 +99,13 @@ class EmotionModel(Judge):
         weights -= weights.mean(axis=1, keepdims=True)
         emotions = []
         for column in np.argsort(-shares, kind="stable")[: top if felt else 0].tolist():
-            found = evidence_of(text, mentions, weights[:, column])
+            found = evidence_of(text, mentions, weights[:, column], None)
             if self._terms and not self._fitted["by_character"]:
                 listed = {word.start for word in found}
                 found += [
-                    word for word in self._terms.explain(text, column) if word.start not in listed
+                    word
+                    for word in self._terms.explain(text, None, column)
+                    if word.start not in listed
                 ]
             words = sorted(
                 (word for word in found if word.weight > 0), key=lambda word: -word.weight
@@ -141,16 +143,18 @@ class EmotionModel(Judge):
                 fitted["terms"], WhitespaceSegmenter() if fitted["by_character"] else segmenter
             )
 
-    def _names(self, labels: Iterable[Any]) -> list[str]:
-        """Labels as this model spells them."""
-        return [name_of(key, self.language) for key in self._label_keys(labels)]
+    def _as_answers(self, labels: Iterable[Any]) -> list[str]:
+        """An emotion may be named in either language, or by its code."""
+        self._prepare()
+        is_fine = not FINE.keys().isdisjoint(self._fitted["keys"])  # as fitted, not as now set
+        return [name_of(key, self.language) for key in label_keys(labels, fine=is_fine)]
 
-    def _label_keys(self, labels: Iterable[Any]) -> list[str]:
-        keys = (key_of(str(label)) for label in labels)
-        return [
-            NONE if key.casefold() in (NONE, "无") else key if self.fine else coarse(key)
-            for key in keys
-        ]
+
+def label_keys(labels: Iterable[Any], *, fine: bool) -> list[str]:
+    """Each label's category if `fine`, else its class; or "none"."""
+    level = (lambda key: key) if fine else coarse
+    keys = (key_of(str(label)) for label in plain_labels(labels))
+    return [NONE if key.casefold() in (NONE, "无") else level(key) for key in keys]
 
 
 @functools.lru_cache(16)

@@ -66,8 +66,9 @@ def grow_lexicon(
         tagged[found] = True
         if len(found) < 0.01 * tagged.sum():
             break
+    spelt = [stream.spellings.get(word, word) for word in stream.words]
     new = (
-        Entry(stream.words[i], int(np.sign(leans[i])), min(round(1 + 4 * abs(float(leans[i]))), 9))
+        Entry(spelt[i], int(np.sign(leans[i])), min(round(1 + 4 * abs(float(leans[i]))), 9))
         for i in added
     )
     return Lexicon(new) + seeds

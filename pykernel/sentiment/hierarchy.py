@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._checks import require_choice
+from pykernel.classify.calibration import logistic_slope
 from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
 from pykernel.sentiment import layers
@@ -18,7 +19,6 @@ from pykernel.sentiment.base import (
     State,
     both_ways,
     likelier,
-    logistic_slope,
     two_classes,
 )
 from pykernel.sentiment.layers import Layers, Reading
@@ -142,7 +142,7 @@ class HierarchicalPolarity(Judge):
 
     def predict_one(self, text: str, title: str | None = None) -> tuple[Any, float]:
         """The likelier label and its probability."""
-        (total,) = _totals(*self._read((text,), None if title is None else (title,))).tolist()
+        (total,) = _totals(*self._read((text,), _one_title(title))).tolist()
         fitted = self._fitted
         return likelier(fitted["labels"], total * fitted["slope"] if total else fitted["prior"])
 
@@ -158,7 +158,7 @@ class HierarchicalPolarity(Judge):
 
     def explain(self, text: str, title: str | None = None) -> Verdict:
         """The document's label, and each paragraph's and sentence's label, weight and offsets."""
-        outline, reading, weights = self._read([text], None if title is None else [title])
+        outline, reading, weights = self._read([text], _one_title(title))
         probabilities, names = (
             self._probabilities(outline, reading, weights)[0],
             self._fitted["labels"],
@@ -228,11 +228,15 @@ def _documents(
     heads = (
         None
         if titles is None
-        else ["" if title is None else title for title in _core.as_texts(titles)]
+        else ["" if _core.is_missing(title) else title for title in _core.as_texts(titles)]
     )
     if heads is not None and len(heads) != len(texts):
         raise ValueError(f"there are {len(texts)} texts but {len(heads)} titles")
     return texts, heads
+
+
+def _one_title(title: str | None) -> Sequence[str] | None:
+    return None if title is None or _core.is_missing(title) else (title,)
 
 
 def _weights(outline: Outline, shares: Doubles, outer: float, title: float) -> Doubles:

@@ -7,17 +7,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
+from pykernel._labels import plain_labels
 from pykernel._sparse import Rows
-from pykernel.classify.linear import SupportVectors
+from pykernel.classify.held_out import CrossValidation, Queries
+from pykernel.classify.linear import Linear, SupportVectors
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles
 from pykernel.sentiment.chain import Chain
 from pykernel.sentiment.outline import Outline
 from pykernel.sentiment.term_weights import (
+    FEW_TEXTS,
     TermWeights,
-    folds_of,
     machine_vectorizer,
-    two_class_weights,
+    second_less_first,
 )
 
 UNKNOWN, OBJECTIVE = -1, 2  # a sentence's label, beside the classes 0 and 1
@@ -105,15 +108,19 @@ def known_labels(
     known = np.full(len(outline.words), UNKNOWN)
     if given is None:
         return known
-    numbers, lists = {"objective": OBJECTIVE, names[0]: 0, names[1]: 1}, list(given)
+    numbers, lists = (
+        {"objective": OBJECTIVE, names[0]: 0, names[1]: 1},
+        list(_core.plain_column(given)),
+    )
     if len(lists) != outline.n_documents:
         raise ValueError("sentence_labels must have a list, or None, for each text")
     bodies = np.flatnonzero(~outline.is_title[outline.paragraphs])
     bounds = np.searchsorted(outline.sentences.texts[bodies], range(len(lists) + 1))
-    for text, labels in enumerate(lists):
+    for text, listed in enumerate(lists):
         own = bodies[bounds[text] : bounds[text + 1]]
-        if labels is None:
+        if listed is None or _core.is_missing(listed):
             continue
+        labels = plain_labels(listed)
         if len(labels) != len(own) or not numbers.keys() >= set(labels):
             raise ValueError(
                 f"text {text} needs {len(own)} sentence labels, each of {list(numbers)}"
@@ -130,16 +137,16 @@ def fit_machine(
     bounds = np.searchsorted(owners, range(outline.n_documents + 1)).tolist()
     documents = ["\n".join(outline.words[a:b]) for a, b in pairwise(bounds)]
     vectorizer = machine_vectorizer(segmenter, len(documents), n_jobs)
-    rows, sentences = (
-        Rows.of(vectorizer.fit_transform(documents)),
-        vectorizer.transform(outline.words),
-    )
-    weights, bias = two_class_weights(SupportVectors(n_jobs)(rows, classes, 2, cost=COST))
-    margins = sentences @ weights + bias
-    if np.bincount(classes).min() >= 10:  # with fewer, a held-out score says too little
-        for fold in folds_of(len(classes)):
-            own, offset = two_class_weights(
-                SupportVectors(n_jobs)(rows, np.where(fold, -1, classes), 2, cost=COST)
-            )
-            margins[fold[owners]] = sentences[fold[owners]] @ own + offset
-    return TermWeights.state_of(vectorizer, weights, bias), margins.astype(float)
+    training = vectorizer._fit(documents, None)
+    sentences = vectorizer.transform(outline.words)
+
+    def learn(rows: Rows, known: NDArray[np.int32]) -> Linear:
+        return second_less_first(SupportVectors(n_jobs)(rows, known, 2, cost=COST))
+
+    model = learn(training.rows, classes)
+    validation = CrossValidation(training, classes)
+    if validation.smallest_class >= FEW_TEXTS:
+        margins = validation.scores(learn, classes, Queries(sentences, owners))
+    else:
+        margins = model.scores(sentences)
+    return TermWeights.packed(vectorizer, model), margins[:, 0].astype(float)

@@ -49,7 +49,10 @@ class Lexicon(Model):
     ) -> None:
         given = [*map(_checked, entries.items() if isinstance(entries, Mapping) else entries)]
         self._senses: dict[str, tuple[Entry, ...]] = {}
+        self._spellings: dict[str, str] = {}
         for word, entry in zip(fold(entry.word for entry in given), given, strict=True):
+            if word != entry.word:
+                self._spellings.setdefault(word, entry.word)
             sense, known = Entry(word, *entry[1:]), self._senses.get(word, ())
             self._senses[word] = known if sense in known else (*known, sense)
         factors = [require_positive(f"the degree of {w!r}", f) for w, f in (degrees or {}).items()]
@@ -91,6 +94,14 @@ class Lexicon(Model):
     def entries(self) -> list[Entry]:
         return [sense for senses in self._senses.values() for sense in senses]
 
+    def entries_as_given(self) -> list[Entry]:
+        """`entries`, with each word spelt as it was given: 著名 is folded to 着名."""
+        spellings = self._spellings
+        return [
+            entry._replace(word=spellings[entry.word]) if entry.word in spellings else entry
+            for entry in self.entries
+        ]
+
     def polarity(self, word: str) -> int:
         """1 or -1 as its senses lean, or 0."""
         lean = lean_of(self._senses.get(fold([word])[0], ()))
@@ -108,12 +119,14 @@ class Lexicon(Model):
     def __add__(self, other: "Lexicon") -> "Lexicon":
         if not isinstance(other, Lexicon):
             return NotImplemented
-        return Lexicon(
+        both = Lexicon(
             (sense for senses in (self._senses | other._senses).values() for sense in senses),
             negators=self.negators | other.negators,
             degrees=self.degrees | other.degrees,
             clues=self.clues | other.clues,
         )
+        both._spellings = self._spellings | other._spellings
+        return both
 
     __or__ = __add__
 
@@ -130,7 +143,10 @@ class Lexicon(Model):
         return len(self._senses)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Lexicon) and vars(self) == vars(other)
+        return isinstance(other, Lexicon) and self._meaning() == other._meaning()
+
+    def _meaning(self) -> tuple[object, ...]:
+        return self._senses, self.degrees, self.negators, self.clues
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} words>"
@@ -140,7 +156,7 @@ class Lexicon(Model):
 
     def _state(self) -> dict[str, Any]:
         words = {"negators": sorted(self.negators), "clues": sorted(self.clues)}
-        return {"entries": self.entries, "degrees": list(self.degrees.items()), **words}
+        return {"entries": self.entries_as_given(), "degrees": list(self.degrees.items()), **words}
 
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:

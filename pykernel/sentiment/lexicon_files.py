@@ -75,7 +75,7 @@ def write_table(path: Path, lexicon: Lexicon) -> None:
     rows = [
         *(
             (w, names[sign], f"{strength:.15g}", kind or "", "")
-            for w, sign, strength, kind in lexicon.entries
+            for w, sign, strength, kind in lexicon.entries_as_given()
         ),
         *((word, "", "", "", "negator") for word in sorted(lexicon.negators)),
         *((word, "", f"{factor:.15g}", "", "degree") for word, factor in lexicon.degrees.items()),

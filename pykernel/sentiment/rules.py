@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel.classify.explanation import Evidence
+from pykernel.classify.explanation import Evidence, how_many
 from pykernel.features.matcher import Matcher, Mentions, Reach
 from pykernel.segment import Segmenter
 from pykernel.sentiment.lexicon import Lexicon, lean_of
@@ -61,15 +61,17 @@ class Rules:
     def weigh(self, mentions: Mentions) -> NDArray[np.float64]:
         return self.matcher.weigh(mentions, self._weights)[:, 0]
 
-    def explain(self, text: str) -> list[Evidence]:
+    def explain(self, text: str, top: int | None) -> list[Evidence]:
         _, mentions = self.matcher.survey([text])
-        return evidence_of(text, mentions, self.weigh(mentions))
+        return evidence_of(text, mentions, self.weigh(mentions), top)
 
 
-def evidence_of(text: str, mentions: Mentions, weights: NDArray[Any]) -> list[Evidence]:
+def evidence_of(
+    text: str, mentions: Mentions, weights: NDArray[Any], top: int | None
+) -> list[Evidence]:
     """The mentions that weigh anything, the most either way first."""
-    spans = zip(mentions.starts.tolist(), mentions.ends.tolist(), weights.tolist(), strict=True)
-    found = (
-        Evidence(text[start:end], start, end, weight) for start, end, weight in spans if weight
-    )
-    return sorted(found, key=lambda word: -abs(word.weight))
+    count = how_many(top, int(np.count_nonzero(weights)))
+    order = np.argsort(-np.abs(weights), kind="stable")[:count]
+    columns = (each[order].tolist() for each in (mentions.starts, mentions.ends, weights))
+    spans = zip(*columns, strict=True)
+    return [Evidence(text[start:end], start, end, weight) for start, end, weight in spans]

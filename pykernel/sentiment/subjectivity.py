@@ -1,7 +1,6 @@
 """Telling opinions from statements."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,9 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._sparse import Rows
 from pykernel.classify import linear
+from pykernel.classify.calibration import logistic_slope
 from pykernel.classify.explanation import Evidence
+from pykernel.classify.held_out import CrossValidation
 from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import (
@@ -19,13 +20,12 @@ from pykernel.sentiment.base import (
     State,
     both_ways,
     likelier,
-    logistic_slope,
     two_classes,
 )
 from pykernel.sentiment.density import Density, memberships, three_means
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import evidence_of
-from pykernel.sentiment.term_weights import TermWeights, folds_of, two_class_weights
+from pykernel.sentiment.term_weights import FEW_TEXTS, TermWeights, second_less_first
 
 
 class SubjectivityClassifier(Judge):
@@ -106,9 +106,9 @@ class SubjectivityClassifier(Judge):
         """The words that decided, or the keywords with their log odds ratios, strongest first."""
         self._require_fitted()
         if isinstance(self._scorer, TermWeights):
-            return self._scorer.explain(text)[:top]
+            return self._scorer.explain(text, top)
         _, found = self._scorer.matcher.survey([text])
-        return evidence_of(text, found, self._scorer.ratios[found.terms])[:top]
+        return evidence_of(text, found, self._scorer.ratios[found.terms], top)
 
     @property
     def centres_(self) -> Doubles:
@@ -134,32 +134,30 @@ def _best_weights(
     Sentences on one topic tend to come together, so each class is held out in blocks: that favours
     the model that carries over to a new topic. The threshold keeps the classes' shares.
     """
-    folds = [np.zeros(len(classes), bool) for _ in range(5)]
-    for side in 0, 1:
-        for fold, block in zip(
-            folds, folds_of(int((classes == side).sum()), blocks=True), strict=False
-        ):
-            fold[classes == side] = block
-    candidates: list[tuple[dict[str, Any], Callable[..., linear.Linear]]] = [
-        ({}, partial(linear.naive_bayes, alpha=0.3, complement=True)),
-        (
-            {"char_ngrams": (1, 2), "use_idf": False},
-            lambda *data: linear.SupportVectors(n_jobs)(*data, cost=0.5),
-        ),
+
+    def bayes(rows: Rows, known: NDArray[np.int32]) -> linear.Linear:
+        return second_less_first(linear.naive_bayes(rows, known, 2, alpha=0.3, complement=True))
+
+    def machine(rows: Rows, known: NDArray[np.int32]) -> linear.Linear:
+        return second_less_first(linear.SupportVectors(n_jobs)(rows, known, 2, cost=0.5))
+
+    candidates = [
+        (TextVectorizer(segmenter, n_jobs=n_jobs), bayes),
+        (TextVectorizer(segmenter, char_ngrams=(1, 2), use_idf=False, n_jobs=n_jobs), machine),
     ]
     trials = []
-    for features, learn in candidates:
-        vectorizer = TextVectorizer(segmenter, n_jobs=n_jobs).set_params(**features)
-        X = vectorizer.fit_transform(texts)
-        weights, bias = two_class_weights(learn(Rows.of(X), classes, 2))
-        scores = (X @ weights + bias).astype(float)
-        for fold in folds if np.bincount(classes).min() >= 10 else ():
-            own, offset = two_class_weights(learn(Rows.of(X), np.where(fold, -1, classes), 2))
-            scores[fold] = X[fold] @ own + offset
+    for vectorizer, learn in candidates:
+        training = vectorizer._fit(texts, None)
+        model = learn(training.rows, classes)
+        validation = CrossValidation(training, classes, blocks=True)
+        if validation.smallest_class >= FEW_TEXTS:
+            scores = validation.scores(learn, classes)[:, 0]
+        else:
+            scores = model.scores(training.rows.to_matrix())[:, 0].astype(float)
         threshold = np.quantile(scores, 1 - classes.mean())
-        slope = logistic_slope(scores - threshold, classes)
-        state = TermWeights.state_of(vectorizer, slope * weights, slope * (bias - threshold))
-        trials.append(
-            (np.mean((scores > threshold) == classes), state, slope * (scores - threshold))
-        )
+        margins = scores - threshold
+        slope = logistic_slope(margins[validation.originals], classes[validation.originals])
+        bias = slope * (model.bias - threshold)
+        state = TermWeights.state_of(vectorizer, slope * model.weights, bias)
+        trials.append((np.mean((margins > 0) == classes), state, slope * margins))
     return max(trials, key=lambda trial: trial[0])[1:]

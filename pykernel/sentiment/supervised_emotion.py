@@ -1,14 +1,14 @@
 """An emotion model from labelled texts and a lexicon together."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from pykernel._sparse import Rows
-from pykernel.classify.linear import SupportVectors
+from pykernel.classify.held_out import CrossValidation
+from pykernel.classify.linear import Linear, SupportVectors
 from pykernel.features.matcher import Matcher
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles, State
@@ -17,9 +17,8 @@ from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import USUAL_REACH
 from pykernel.sentiment.term_weights import (
     TermWeights,
-    folds_of,
     machine_vectorizer,
-    two_class_weights,
+    second_less_first,
 )
 
 COST = 0.2
@@ -42,33 +41,35 @@ def learn(
     """
     size, felt = len(ontology.keys), classes >= 0
     vectorizer = machine_vectorizer(segmenter, len(texts), n_jobs)
-    X = vectorizer.fit_transform(texts)
+    training = vectorizer._fit(texts, None)
     words, tables = _word_tables(ontology, Ontology.of(Lexicon.bundled(), fine=fine))
     matcher = Matcher.of(words, lexicon.modifiers(), USUAL_REACH, segmenter)
     sums = matcher.score(texts, matcher.pad(*tables), n_jobs)
 
-    def machine(numbers: NDArray[Any], count: int) -> Any:
-        return SupportVectors(n_jobs)(Rows.of(X), numbers.astype(np.int32), count, cost=COST)
+    def machine(rows: Rows, known: NDArray[np.int32], count: int = size) -> Linear:
+        return SupportVectors(n_jobs)(rows, known, count, cost=COST)
 
     if not felt.any():
         raise ValueError("no text is labelled with an emotion")
-    whole = machine(classes, size)
+    whole = machine(training.rows, classes)
     mix, bias = np.vstack([2 * np.eye(size), np.eye(size), np.eye(size)]), np.zeros(size)
-    common = np.flatnonzero(np.bincount(classes[felt], minlength=size) >= ENOUGH)
+    validation = CrossValidation(training, classes + 1)
+    distinct = classes[validation.originals]
+    common = np.flatnonzero(np.bincount(distinct[distinct >= 0], minlength=size) >= ENOUGH)
     if len(common) > 2:
         held_out = np.zeros((len(texts), size))
-        for fold in folds_of(len(texts)):
-            held_out[fold] = machine(np.where(fold, -1, classes), size).scores(X[fold])
-        used = np.isin(classes, common)
+        held_out[validation.tested] = validation.scores(machine, classes)
+        used = validation.originals[np.isin(distinct, common)]
         mixer = LogisticRegression(max_iter=500).fit(
             np.hstack([held_out, sums])[used], classes[used]
         )
         mix[:, common], bias[common] = mixer.coef_.T, mixer.intercept_
 
     # Texts labelled "none" teach where emotion begins. Without them, any listed word does.
-    any_weights, any_bias, listed = np.zeros(X.shape[1]), 0.0, 1.0
+    any_weights, any_bias, listed = np.zeros(vectorizer.n_terms_), 0.0, 1.0
     if not felt.all():
-        (any_weights, any_bias), listed = two_class_weights(machine(felt, 2)), 0.05
+        any_emotion = second_less_first(machine(training.rows, felt.astype(np.int32), 2))
+        any_weights, any_bias, listed = any_emotion.weights[:, 0], any_emotion.bias[0], 0.05
     weights = with_evidence(whole.weights @ mix[:size], any_weights)
     terms = TermWeights.state_of(vectorizer, weights, np.zeros(size + 1))
     plain, negated = (

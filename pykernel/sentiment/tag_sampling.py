@@ -66,7 +66,7 @@ def associations(
         if kept:
             pmi = np.nan_to_num(counts.pmi(kept, stream.words), neginf=0)
             table[:, column] = np.average(pmi, axis=0, weights=[tags[tag] for tag in kept])
-        chosen[key] = kept
+        chosen[key] = [stream.spellings.get(tag, tag) for tag in kept]
     return table, chosen
 
 

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from pykernel.classify.calibration import Calibration
 from pykernel.classify.explanation import Evidence, weigh_words
 from pykernel.classify.linear import Linear
+from pykernel.classify.packing import Weights, pack
 from pykernel.classify.predictor import LinearPredictor
 from pykernel.features import TextVectorizer
 from pykernel.segment import Segmenter
+
+FEW_TEXTS = 10  # in a class: with fewer, a held-out score says too little
 
 
 class TermWeights:
@@ -26,21 +29,23 @@ class TermWeights:
     def state_of(vectorizer: TextVectorizer, weights: Any, bias: Any) -> dict[str, Any]:
         """`weights` are (terms, columns), or one column."""
         model = Linear(np.reshape(weights, (vectorizer.n_terms_, -1)), np.atleast_1d(bias))
-        return {
-            "terms": vectorizer._fitted,
-            "tables": model.tables(Calibration(), np.ones(len(model.bias))),
-        }
+        return TermWeights.packed(vectorizer, model)
+
+    @staticmethod
+    def packed(vectorizer: TextVectorizer, model: Weights) -> dict[str, Any]:
+        tables = pack(model, vectorizer.n_terms_, Calibration(), np.ones(len(model.bias)))
+        return {"terms": vectorizer._fitted, "tables": tables}
 
     def scores(self, texts: Iterable[str], n_jobs: int | None) -> NDArray[np.float64]:
         """(texts, columns)"""
         return np.asarray(self.model.predict_batch(texts, True, n_jobs)).reshape(-1, self._width)
 
-    def explain(self, text: str, column: int = 0) -> list[Evidence]:
+    def explain(self, text: str, top: int | None, column: int = 0) -> list[Evidence]:
         """What each word adds to a column, the most either way first."""
         row = self.vectorizer._rows([text], 1)
         weights = np.asarray(self._tables["weights"])[row.columns * self._width + column]
         shares = row.values * weights * self._tables["scale"][0]
-        return weigh_words(text, self.vectorizer, row.columns, shares)
+        return weigh_words(text, self.vectorizer, row.columns, shares, top)
 
 
 def machine_vectorizer(segmenter: Segmenter, n_texts: int, n_jobs: int | None) -> TextVectorizer:
@@ -55,12 +60,7 @@ def machine_vectorizer(segmenter: Segmenter, n_texts: int, n_jobs: int | None) -
     )
 
 
-def folds_of(count: int, *, blocks: bool = False) -> list[NDArray[np.bool_]]:
-    """Five masks of held-out rows: every fifth, or as `blocks` of neighbours."""
-    numbers = np.arange(count) * 5 // count if blocks else np.arange(count) % 5
-    return [numbers == fold for fold in np.unique(numbers)]
-
-
-def two_class_weights(model: Linear) -> tuple[NDArray[Any], float]:
-    """The second class's weights and bias, less the first's."""
-    return model.weights[:, 1] - model.weights[:, 0], float(model.bias[1] - model.bias[0])
+def second_less_first(model: Weights) -> Linear:
+    """Of a model of two classes, one column: how far the second is ahead."""
+    weights = model.weights_of(slice(None))
+    return Linear(weights[:, 1:] - weights[:, :1], model.bias[1:] - model.bias[:1])

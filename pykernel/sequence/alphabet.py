@@ -7,6 +7,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
+from pykernel._labels import plain_label
+
 MAX_SIZE = 1 << 26
 
 
@@ -18,7 +21,7 @@ class Sequences(NamedTuple):
 
     @classmethod
     def of(cls, sequences: Iterable[Any]) -> Self:
-        given = [sequences] if isinstance(sequences, str) else list(sequences)
+        given = [sequences] if isinstance(sequences, str) else list(_core.plain_column(sequences))
         if isinstance(sequences, str) or not all(hasattr(each, "__len__") for each in given):
             raise TypeError("expected a list of sequences, not one sequence: wrap it in a list")
         lengths = np.array([*map(len, given)], np.int64)
@@ -33,6 +36,9 @@ class Sequences(NamedTuple):
 
         listed = list(chain.from_iterable(filled))
         types = set(map(type, listed))
+        if not types <= {str, int}:
+            listed = [plain_label(each) for each in listed]
+            types = set(map(type, listed))
         if all(issubclass(each, int | np.integer) for each in types):
             return cls(np.array(listed, np.int64), lengths)
         if not all(issubclass(each, str) for each in types):
@@ -53,7 +59,7 @@ class Alphabet:
     def learn(cls, values: Any, size: int | None, *, spare: int) -> Self:
         if isinstance(values, np.ndarray):
             return cls(max(int(values.max()) + 1, 1) if size is None else size)
-        names = sorted(map(str, set(values)))
+        names = sorted(set(values))
         if size is not None and size != len(names):
             raise ValueError(f"the sequences hold {len(names)} names, not the {size} asked for")
         return cls(len(names) + spare, names)

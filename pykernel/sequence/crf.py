@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pykernel._checks import require_choice, require_not_negative
+from pykernel import _core
+from pykernel._checks import require_choice, require_collection, require_not_negative
 from pykernel._estimator import Estimator
 from pykernel._labels import from_json
 from pykernel._sparse import Rows
@@ -83,8 +84,8 @@ class CRF(Estimator):
         examples = (
             _matrix_examples(X, y, lengths) if _is_matrix(X) else _read_examples(X, y, lengths)
         )
-        if None in examples.labels:
-            raise ValueError("a label is missing: it is None")
+        for label in filter(_core.is_missing, examples.labels):
+            raise ValueError(f"a label is missing: it is {label}")
         shape = examples.rows.width, len(examples.labels)
         pairs = Rows.of(np.ones(shape, bool) if self.all_pairs else examples.pair_sums())
         tables = examples.train(pairs, self._transitions(examples), settings, watching(progress))
@@ -166,6 +167,7 @@ class CRF(Estimator):
 
     def _settings(self) -> Settings:
         require_choice("algorithm", self.algorithm, DEFAULT_ITERATIONS)
+        require_collection("forbidden", self.forbidden)
         limit = self.max_iterations
         return Settings(
             DEFAULT_ITERATIONS[self.algorithm] if limit is None else limit,

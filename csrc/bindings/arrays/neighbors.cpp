@@ -19,6 +19,11 @@ py::tuple copy_of(const CleanRows& rows) {
     return py::make_tuple(copy(rows.starts), copy(rows.columns), copy(rows.values));
 }
 
+py::array columns_of(const CleanRows& rows, std::size_t row) {
+    require(row + 1 < rows.starts.size(), "there is no such row");
+    return py::array(static_cast<py::ssize_t>(rows[row].size), rows[row].columns);
+}
+
 class Index {
   public:
     Index(const py::tuple& rows, bool by_product) {
@@ -32,6 +37,7 @@ class Index {
     }
 
     py::tuple rows() const { return copy_of(core_->rows); }
+    py::array columns(std::size_t row) const { return columns_of(core_->rows, row); }
 
   private:
     std::shared_ptr<const CosineIndex> core_;
@@ -53,6 +59,7 @@ class Groups {
     py::tuple rows() const {
         return py::make_tuple(copy_of(core_->centroids.rows), copy_of(core_->members));
     }
+    py::array columns(std::size_t member) const { return columns_of(core_->members, member); }
 
   private:
     std::shared_ptr<const GroupedIndex> core_;
@@ -93,11 +100,13 @@ void bind_neighbors(py::module_& module) {
     py::class_<Index>(module, "CosineIndex")
         .def(py::init<py::tuple, bool>())
         .def("search", &Index::search)
-        .def("rows", &Index::rows);
+        .def("rows", &Index::rows)
+        .def("columns", &Index::columns);
     py::class_<Groups>(module, "GroupedIndex")
         .def(py::init<py::tuple, py::tuple, In<std::int64_t>>())
         .def("search", &Groups::search)
-        .def("rows", &Groups::rows);
+        .def("rows", &Groups::rows)
+        .def("columns", &Groups::columns);
 }
 
 }  // namespace pk::bindings

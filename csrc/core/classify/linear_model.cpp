@@ -19,6 +19,15 @@ PK_INLINE void add_columns(std::span<const Entry> row, const std::int16_t* weigh
     std::copy_n(totals, std::min(Lanes, sums.size()), sums.begin());
 }
 
+template <typename Visit>
+void for_each_document(std::span<const Document> documents, int jobs, Visit visit) {
+    const auto bounds = document_chunks(documents);
+    parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
+        const Scratch<PredictionMemory> memory;
+        for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) visit(i, *memory);
+    });
+}
+
 }  // namespace
 
 LinearModel::LinearModel(const Vectorizer& vectorizer, const Tables& tables)
@@ -60,12 +69,21 @@ std::span<const double> LinearModel::predict(const Document& document, bool raw,
 Tables LinearModel::predict(std::span<const Document> documents, bool raw, int jobs) const {
     Tables result;
     auto* out = add_table<double>(result, "values", documents.size() * prior_.size());
-    const auto bounds = document_chunks(documents);
-    parallel_for(bounds.size() - 1, jobs, [&](std::size_t index) {
-        const Scratch<PredictionMemory> memory;
-        for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-            std::ranges::copy(predict(documents[i], raw, *memory), out + i * prior_.size());
-        }
+    for_each_document(documents, jobs, [&](std::size_t i, PredictionMemory& memory) {
+        std::ranges::copy(predict(documents[i], raw, memory), out + i * prior_.size());
+    });
+    return result;
+}
+
+Tables LinearModel::likeliest(std::span<const Document> documents, int jobs) const {
+    Tables result;
+    auto* classes = add_table<std::int32_t>(result, "classes", documents.size());
+    auto* probabilities = add_table<double>(result, "probabilities", documents.size());
+    for_each_document(documents, jobs, [&](std::size_t i, PredictionMemory& memory) {
+        const auto all = predict(documents[i], false, memory);
+        const auto best = std::ranges::max_element(all);
+        classes[i] = static_cast<std::int32_t>(best - all.begin());
+        probabilities[i] = *best;
     });
     return result;
 }

@@ -29,6 +29,9 @@ class LinearModel {
     // The same as "values", documents × classes.
     Tables predict(std::span<const Document> documents, bool raw, int jobs) const;
 
+    // Each document's likeliest class and its probability, as "classes" and "probabilities".
+    Tables likeliest(std::span<const Document> documents, int jobs) const;
+
   private:
     void score(std::span<const Entry> row, std::span<double> scores) const;
 

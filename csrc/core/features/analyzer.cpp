@@ -23,7 +23,26 @@ Occurrence occurrence(std::uint64_t key, std::uint32_t start, std::uint32_t leng
 // 不好 and 没用 are read as 不 好 and 没 用.
 bool is_negating_prefix(Char c) { return c.code() == U'不' || c.code() == U'没'; }
 
-Bag count_terms(std::span<const Occurrence> occurrences, AnalysisMemory& memory) {
+// The ends of the given words, as far as they lie in the passage.
+TokenEnds ends_within(const Passage& passage, TokenEnds ends, std::vector<std::uint32_t>& clipped) {
+    const auto size = static_cast<std::uint32_t>(passage.text.size);
+    if (size == ends.back()) return ends;
+    clipped.clear();
+    auto end = std::ranges::upper_bound(ends, passage.offset);
+    for (; *end - passage.offset < size; ++end) clipped.push_back(*end - passage.offset);
+    clipped.push_back(size);
+    return clipped;
+}
+
+}  // namespace
+
+Bag count_terms(Analysis& analysis, AnalysisMemory& memory) {
+    std::span<Occurrence>& occurrences = analysis.occurrences;
+    if (analysis.passage.offset > 0 || analysis.passage.text.size > Passage::kStretch) {
+        const auto others = std::ranges::remove_if(
+            occurrences, [&](const Occurrence& each) { return !analysis.owns(each.start); });
+        occurrences = occurrences.first(occurrences.size() - others.size());
+    }
     // Terms are numbered from 1. Vacant slots name term 0, which takes the key being sought, so
     // one comparison ends the probing for a term old or new.
     const std::size_t size = occurrences.size();
@@ -50,16 +69,23 @@ Bag count_terms(std::span<const Occurrence> occurrences, AnalysisMemory& memory)
     return {keys.subspan(1, terms), counts.subspan(1, terms), samples.subspan(1, terms)};
 }
 
-}  // namespace
-
 Tables Analyzer::build_roles(const Segmenter& segmenter, const std::vector<Text>& words,
                              const std::vector<std::uint8_t>& roles) {
     std::map<std::uint64_t, RoleEntry> entries;
+    const auto entry_for = [&](std::span<const Char> word) -> RoleEntry& {
+        const std::uint64_t key = key_of(word.data(), word.size());
+        entries[key].key = key;
+        return entries[key];
+    };
     Buffer<Char> buffer;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const auto chars = segmenter.characters().fold(words[i], buffer);
-        const std::uint64_t key = key_of(chars.data(), chars.size());
-        entries[key] = {key, roles.at(i)};
+        const auto role = static_cast<Role>(roles.at(i));
+        entry_for(chars).role = role;
+        if (role != Role::kStopWord || chars.size() > Dictionary::kMaxWordLength) continue;
+        for (std::size_t length = 1; length < chars.size(); ++length) {
+            entry_for(chars.first(length)).opens_stop_word = 1;
+        }
     }
     Tables tables;
     PerfectHash::build(tables, "roles", entries);
@@ -73,11 +99,16 @@ Analyzer::Analyzer(const Segmenter& segmenter, TermSettings settings, const Tabl
                    "settings");
 }
 
-Analysis Analyzer::analyze(const Document& document, AnalysisMemory& memory) const {
-    const auto chars = segmenter_.characters().fold(document.text, memory.cut.chars);
-    const TokenEnds words =
-        document.ends.empty() ? segmenter_.cut(chars, memory.cut) : document.ends;
+Analysis Analyzer::analyze(const Document& document, std::size_t passage,
+                           AnalysisMemory& memory) const {
+    const Passage part = Passage::of(document.text, passage);
+    CutText cut{segmenter_.characters().fold(part.text, memory.cut.chars), {}, {}};
+    cut.word_ends = document.ends.empty() ? segmenter_.cut(cut.chars, memory.cut)
+                                          : ends_within(part, document.ends, memory.given_ends);
+    if (settings_.redact) cut = memory.redactor.redact(cut);
 
+    const auto chars = cut.chars;
+    const TokenEnds words = cut.word_ends;
     const std::size_t grams =
         settings_.max_gram == 0 ? 0 : settings_.max_gram - settings_.min_gram + 1;
     Occurrence* first = memory.occurrences.take(words.size() + grams * chars.size() + 1).data();
@@ -85,7 +116,20 @@ Analysis Analyzer::analyze(const Document& document, AnalysisMemory& memory) con
     Occurrence* last = add_words(chars.data(), words, states, first);
     if (!settings_.words) last = first;
     if (grams > 0) last = add_grams(chars, states, last);
-    return {chars, words, {first, last}, count_terms({first, last}, memory)};
+    return {part, cut, {first, last}};
+}
+
+// The end of the longest stop word that is the word at `start` and some of those after it, or 0.
+std::uint32_t Analyzer::stop_phrase_end(const Char* chars, std::uint32_t start,
+                                        TokenEnds later) const {
+    std::uint32_t found = 0;
+    for (const std::uint32_t end : later) {
+        if (end - start > Dictionary::kMaxWordLength) break;
+        const RoleEntry entry = entry_of(key_of(chars + start, end - start));
+        if (entry.role == Role::kStopWord) found = end;
+        if (entry.opens_stop_word == 0) break;
+    }
+    return found;
 }
 
 // A negator is no term. It negates the words up to the next content word of its clause, unless
@@ -94,10 +138,16 @@ Occurrence* Analyzer::add_words(const Char* chars, TokenEnds words, std::uint8_t
                                 Occurrence* out) const {
     bool negating = false;
     std::uint32_t emphasis = 0;  // how many of the latest terms would only stress a negator
+    std::uint32_t phrase_end = 0;
     std::uint32_t start = 0;
-    for (const std::uint32_t end : words) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::uint32_t end = words[i];
         std::uint64_t key = key_of(chars + start, end - start);
-        Role role = role_of(key);
+        const RoleEntry entry = entry_of(key);
+        if (entry.opens_stop_word != 0) [[unlikely]] {
+            phrase_end = std::max(phrase_end, stop_phrase_end(chars, start, words.subspan(i + 1)));
+        }
+        Role role = entry.role;
         const bool prefixed = settings_.negation && is_negating_prefix(chars[start]) &&
                               role == Role::kPlain && end - start > 1;
         if (role == Role::kNegator || prefixed) [[unlikely]] {
@@ -108,16 +158,17 @@ Occurrence* Analyzer::add_words(const Char* chars, TokenEnds words, std::uint8_t
             start = prefixed ? start + 1 : end;
             if (!prefixed) continue;
             key = key_of(chars + start, end - start);
-            role = role_of(key);
+            role = entry_of(key).role;
         }
 
         const Kind kind = chars[start].kind();
-        const bool hidden = role == Role::kStopWord || kind == Kind::kSpace;
+        const bool skipped = role == Role::kStopWord || kind == Kind::kSpace;
+        const bool hidden = skipped || end <= phrase_end;
         std::uint8_t flags = 0;
         if (negating) [[unlikely]] {
             const bool ends_clause = role == Role::kScopeEnd || kind == Kind::kPunctuation;
             flags = ends_clause ? 0 : kNegated;
-            negating = !ends_clause && (hidden || role != Role::kPlain);
+            negating = !ends_clause && (skipped || role != Role::kPlain);
         }
         emphasis = role == Role::kEmphasis && !hidden ? emphasis + 1 : 0;
 

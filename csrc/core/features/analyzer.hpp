@@ -3,6 +3,8 @@
 
 #include "core/common/perfect_hash.hpp"
 #include "core/segment/segmenter.hpp"
+#include "core/text/details.hpp"
+#include "core/text/passages.hpp"
 
 namespace pk {
 
@@ -24,10 +26,11 @@ struct Occurrence {
     std::uint32_t extent;  // length << 2 | flags
 
     std::uint32_t length() const { return extent >> 2; }
+    Span span() const { return {start, start + length()}; }
     std::uint8_t flags() const { return extent & 3; }
 };
 
-// A document's distinct terms, in order of first occurrence.
+// A passage's distinct terms, in order of first occurrence.
 struct Bag {
     std::span<const std::uint64_t> keys;
     std::span<const std::uint32_t> counts;
@@ -35,14 +38,17 @@ struct Bag {
 };
 
 struct Analysis {
-    std::span<const Char> chars;
-    TokenEnds words;
-    std::span<const Occurrence> occurrences;
-    Bag bag;
+    Passage passage;
+    CutText cut;
+    std::span<Occurrence> occurrences;  // at places in `cut`
+
+    bool owns(std::uint32_t place) const { return passage.owns(cut.origin(place)); }
 };
 
 struct AnalysisMemory {
     CutMemory cut;
+    std::vector<std::uint32_t> given_ends;
+    Redactor redactor;
     Buffer<std::uint8_t> states;
     Buffer<Occurrence> occurrences;
     Buffer<std::uint64_t> keys;
@@ -53,6 +59,7 @@ struct TermSettings {
     bool words;
     std::uint32_t min_gram, max_gram;  // 0 for none
     bool negation;
+    bool redact;  // whether a personal detail is one term for its kind
 };
 
 class Analyzer {
@@ -65,20 +72,24 @@ class Analyzer {
 
     Analyzer(const Segmenter& segmenter, TermSettings settings, const Tables& roles);
 
-    // The result lives in `memory`.
-    Analysis analyze(const Document& document, AnalysisMemory& memory) const;
+    // Of one of the document's passages. The result lives in `memory`.
+    Analysis analyze(const Document& document, std::size_t passage, AnalysisMemory& memory) const;
 
   private:
+    // Model files hold these.
     struct RoleEntry {
         std::uint64_t key;
-        std::uint64_t role;
+        Role role;
+        std::uint8_t opens_stop_word;  // 1 if a longer stop word begins like this
+        std::uint8_t unused[6];
     };
 
-    Role role_of(std::uint64_t key) const {
+    RoleEntry entry_of(std::uint64_t key) const {
         const RoleEntry& entry = *roles_.probe(key);
-        return static_cast<Role>(entry.key == key ? entry.role : 0);
+        return entry.key == key ? entry : RoleEntry{};
     }
 
+    std::uint32_t stop_phrase_end(const Char* chars, std::uint32_t start, TokenEnds later) const;
     Occurrence* add_words(const Char* chars, TokenEnds words, std::uint8_t* states,
                           Occurrence* out) const;
     Occurrence* add_grams(std::span<const Char> chars, const std::uint8_t* states,
@@ -88,6 +99,9 @@ class Analyzer {
     TermSettings settings_;
     StaticMap<RoleEntry> roles_;
 };
+
+// Drops the occurrences that belong to other passages, and counts the rest.
+Bag count_terms(Analysis& analysis, AnalysisMemory& memory);
 
 // Divides documents among tasks; see chunk_bounds.
 std::vector<std::size_t> document_chunks(std::span<const Document> documents);

@@ -1,8 +1,46 @@
 #include "core/features/term_counts.hpp"
 
 #include "core/common/errors.hpp"
+#include "core/common/tally.hpp"
 
 namespace pk {
+
+void TermCounts::Unnumbered::add(const Analysis& analysis, std::span<const std::uint32_t> chosen) {
+    const std::uint32_t offset = excerpts.add(analysis.passage.text, analysis.cut);
+    const std::size_t first = samples.size();
+    for (const std::uint32_t sample : chosen) {
+        samples.push_back(analysis.occurrences[sample]);
+        samples.back().start += offset;
+    }
+    if (!excerpts.latest_has_variants()) return;
+    for (auto i = static_cast<std::uint32_t>(first); i < samples.size(); ++i) {
+        if (excerpts.is_variant(samples[i].span())) variants.push_back(i);
+    }
+}
+
+void TermCounts::read(const Analyzer& analyzer, const Document& document, AnalysisMemory& memory,
+                      Block& block, Unnumbered& found) {
+    const std::size_t passages = Passage::count(document.text);
+    if (passages == 1) {
+        Analysis analysis = analyzer.analyze(document, 0, memory);
+        const Bag bag = count_terms(analysis, memory);
+        found.add(analysis, bag.samples);
+        block.counts.insert(block.counts.end(), bag.counts.begin(), bag.counts.end());
+    } else {
+        Tally tally;
+        for (std::size_t passage = 0; passage < passages; ++passage) {
+            Analysis analysis = analyzer.analyze(document, passage, memory);
+            const Bag bag = count_terms(analysis, memory);
+            std::vector<std::uint32_t> first_seen;
+            for (std::size_t i = 0; i < bag.keys.size(); ++i) {
+                if (tally.add(bag.keys[i], bag.counts[i])) first_seen.push_back(bag.samples[i]);
+            }
+            found.add(analysis, first_seen);
+        }
+        block.counts.insert(block.counts.end(), tally.counts().begin(), tally.counts().end());
+    }
+    block.starts.push_back(block.counts.size());
+}
 
 // Threads analyse; the caller alone numbers terms, in order, so the result ignores `jobs`.
 TermCounts::TermCounts(const Analyzer& analyzer, std::span<const Document> documents, int jobs) {
@@ -14,14 +52,7 @@ TermCounts::TermCounts(const Analyzer& analyzer, std::span<const Document> docum
         Block block;
         Unnumbered found;
         for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-            const auto [chars, words, occurrences, bag] = analyzer.analyze(documents[i], *memory);
-            for (const std::uint32_t sample : bag.samples) {
-                found.samples.push_back(occurrences[sample]);
-                found.samples.back().start += static_cast<std::uint32_t>(found.chars.size());
-            }
-            found.chars.insert(found.chars.end(), chars.begin(), chars.end());
-            block.counts.insert(block.counts.end(), bag.counts.begin(), bag.counts.end());
-            block.starts.push_back(block.counts.size());
+            read(analyzer, documents[i], *memory, block, found);
         }
         block.counts.shrink_to_fit();
         blocks_[index] = std::move(block);
@@ -45,20 +76,18 @@ void TermCounts::number_terms(const Unnumbered& found, Block& block) {
             require(flags_.size() < INT32_MAX / 2, "the corpus has over a billion distinct terms");
             term.number = static_cast<std::uint32_t>(flags_.size());
             flags_.push_back(sample.flags());
-            for (const Char c : std::span(found.chars).subspan(sample.start, sample.length())) {
-                text_.push_back(c.code());
-            }
-            text_ends_.push_back(std::ssize(text_));
+            spellings_.add_term(found.excerpts, sample.span());
         }
         ++term.documents;
         block.terms[i] = term.number;
     }
+    for (const std::uint32_t i : found.variants) {
+        spellings_.add_variant(block.terms[i], found.excerpts, found.samples[i].span());
+    }
 }
 
 Tables TermCounts::terms() const {
-    Tables terms{{"flags", to_array(flags_)},
-                 {"text", to_array(text_)},
-                 {"text_ends", to_array(text_ends_)}};
+    Tables terms{{"flags", to_array(flags_)}};
     auto* keys = add_table<std::uint64_t>(terms, "keys", flags_.size());
     auto* documents = add_table<std::int64_t>(terms, "document_counts", flags_.size());
     for (const auto [key, term] : known_.slots()) {
@@ -66,6 +95,10 @@ Tables TermCounts::terms() const {
         keys[term.number] = key;
         documents[term.number] = term.documents;
     }
+    WordList spelt = spellings_.usual({documents, flags_.size()});
+    terms["text"] = to_array(std::move(spelt.codes));
+    terms["text_ends"] =
+        to_array(std::vector<std::int64_t>(spelt.starts.begin() + 1, spelt.starts.end()));
     return terms;
 }
 

@@ -4,6 +4,7 @@
 #include "core/common/key_map.hpp"
 #include "core/features/analyzer.hpp"
 #include "core/features/rows.hpp"
+#include "core/text/spellings.hpp"
 
 namespace pk {
 
@@ -28,20 +29,24 @@ class TermCounts {
     };
     // What a block needs only until its terms have numbers.
     struct Unnumbered {
-        std::vector<Occurrence> samples;
-        std::vector<Char> chars;
+        std::vector<Occurrence> samples;      // one for each of the block's terms
+        std::vector<std::uint32_t> variants;  // the samples that folding changed
+        Excerpts excerpts;
+
+        void add(const Analysis& analysis, std::span<const std::uint32_t> chosen);
     };
     struct Term {
         std::uint32_t number, documents;
     };
 
+    static void read(const Analyzer& analyzer, const Document& document, AnalysisMemory& memory,
+                     Block& block, Unnumbered& found);
     void number_terms(const Unnumbered& found, Block& block);
 
     std::vector<Block> blocks_;
     KeyMap<Term> known_;
     std::vector<std::uint8_t> flags_;
-    std::vector<char32_t> text_;
-    std::vector<std::int64_t> text_ends_;
+    Spellings spellings_;
 };
 
 }  // namespace pk

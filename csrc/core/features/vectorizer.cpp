@@ -1,6 +1,28 @@
 #include "core/features/vectorizer.hpp"
 
+#include <numeric>
+
+#include "core/common/tally.hpp"
+
 namespace pk {
+namespace {
+
+std::uint64_t key_of_column(std::uint32_t column) { return mix(std::uint64_t{column} + 1); }
+
+struct WeighedWord {
+    Span span;
+    double weight;
+};
+
+void keep_heaviest(std::vector<WeighedWord>& words, std::size_t top) {
+    const auto kept = words.begin() + static_cast<std::ptrdiff_t>(std::min(top, words.size()));
+    std::ranges::partial_sort(words, kept, {}, [](const WeighedWord& word) {
+        return std::pair(-std::abs(word.weight), word.span.start);
+    });
+    words.erase(kept, words.end());
+}
+
+}  // namespace
 
 Tables Vectorizer::build_vocabulary(const Tables& columns) {
     const auto keys = table<std::uint64_t>(columns, "keys");
@@ -24,8 +46,10 @@ Vectorizer::Vectorizer(const Analyzer& analyzer, Weighting weighting, const Tabl
     require_intact(width <= vocabulary_.records().size(), "vocabulary");
 }
 
-std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory) const {
-    const Bag bag = analyzer_.analyze(document, memory.analysis).bag;
+Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, std::size_t passage,
+                                               RowMemory& memory) const {
+    Analysis analysis = analyzer_.analyze(document, passage, memory.analysis);
+    const Bag bag = count_terms(analysis, memory.analysis);
     const auto probes = memory.probes.take(bag.keys.size());
     for (std::size_t i = 0; i < probes.size(); ++i) probes[i] = vocabulary_.probe(bag.keys[i]);
 
@@ -37,8 +61,32 @@ std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory) co
         counts[known] = bag.counts[i];
         known += static_cast<std::size_t>(matches(*probes[i], bag.keys[i]));
     }
-    weighting_.apply(row.first(known), counts.data());
-    return row.first(known);
+    return {row.first(known), counts.first(known)};
+}
+
+Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, RowMemory& memory) const {
+    const std::size_t passages = Passage::count(document.text);
+    if (passages == 1) return known_terms(document, 0, memory);
+
+    Tally tally;
+    std::vector<Entry> entries;
+    for (std::size_t passage = 0; passage < passages; ++passage) {
+        const KnownTerms part = known_terms(document, passage, memory);
+        for (std::size_t i = 0; i < part.entries.size(); ++i) {
+            const Entry entry = part.entries[i];
+            if (tally.add(key_of_column(entry.column), part.counts[i])) entries.push_back(entry);
+        }
+    }
+    const KnownTerms whole{memory.row.take(entries.size()), memory.counts.take(entries.size())};
+    std::ranges::copy(entries, whole.entries.begin());
+    std::ranges::copy(tally.counts(), whole.counts.begin());
+    return whole;
+}
+
+std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory) const {
+    const auto [entries, counts] = known_terms(document, memory);
+    weighting_.apply(entries, counts.data());
+    return entries;
 }
 
 Tables Vectorizer::transform(std::span<const Document> documents, int jobs) const {
@@ -51,21 +99,56 @@ Tables Vectorizer::transform(std::span<const Document> documents, int jobs) cons
     });
 }
 
-Tables Vectorizer::locate(const Document& document) const {
-    const Scratch<AnalysisMemory> memory;
-    const Analysis analysis = analyzer_.analyze(document, *memory);
-    std::vector<std::int64_t> columns, starts, ends;
-    for (const Occurrence& occurrence : analysis.occurrences) {
-        const VocabularyEntry& found = *vocabulary_.probe(occurrence.key);
-        if (!matches(found, occurrence.key)) continue;
-        columns.push_back(found.entry.column);
-        starts.push_back(occurrence.start);
-        ends.push_back(occurrence.start + occurrence.length());
+Tables Vectorizer::weigh_words(const Document& document, const Tables& terms,
+                               std::size_t top) const {
+    const auto columns = table<std::int32_t>(terms, "columns");
+    const auto weights = table<double>(terms, "weights", columns.size());
+    const Scratch<RowMemory> memory;
+    KeyMap<double> shares(columns.size());  // of one occurrence
+    for (std::size_t i = 0; i < columns.size(); ++i) shares[key_of_column(columns[i])] = weights[i];
+    const auto [entries, counts] = known_terms(document, *memory);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        shares[key_of_column(entries[i].column)] /= counts[i];
     }
-    return {{"word_ends", to_array(std::vector(analysis.words.begin(), analysis.words.end()))},
-            {"columns", to_array(std::move(columns))},
-            {"starts", to_array(std::move(starts))},
-            {"ends", to_array(std::move(ends))}};
+
+    std::vector<WeighedWord> words;
+    std::vector<double> by_character;
+    for (std::size_t passage = 0; passage < Passage::count(document.text); ++passage) {
+        const Analysis analysis = analyzer_.analyze(document, passage, memory->analysis);
+        by_character.assign(analysis.cut.chars.size(), 0);
+        for (const Occurrence& occurrence : analysis.occurrences) {
+            const VocabularyEntry& found = *vocabulary_.probe(occurrence.key);
+            if (!matches(found, occurrence.key)) continue;
+            const double share = shares.find(key_of_column(found.entry.column));
+            for (std::uint32_t i = occurrence.start; i < occurrence.span().end; ++i) {
+                by_character[i] += share / occurrence.length();
+            }
+        }
+        const auto in_text = [&](std::uint32_t place) {
+            return analysis.passage.offset + analysis.cut.origin(place);
+        };
+        std::uint32_t start = 0;
+        for (const std::uint32_t end : analysis.cut.word_ends) {
+            const double sum = std::reduce(&by_character[start], by_character.data() + end);
+            if (std::abs(sum) > 0 && analysis.owns(start)) {
+                words.push_back({{in_text(start), in_text(end)}, sum});
+            }
+            start = end;
+        }
+        if (words.size() / 2 > top) keep_heaviest(words, top);
+    }
+    keep_heaviest(words, top);
+
+    Tables result;
+    auto* starts = add_table<std::int64_t>(result, "starts", words.size());
+    auto* ends = add_table<std::int64_t>(result, "ends", words.size());
+    auto* sums = add_table<double>(result, "weights", words.size());
+    for (const auto [span, weight] : words) {
+        *starts++ = span.start;
+        *ends++ = span.end;
+        *sums++ = weight;
+    }
+    return result;
 }
 
 Tables Vectorizer::columns() const {

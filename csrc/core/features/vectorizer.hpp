@@ -34,13 +34,24 @@ class Vectorizer {
     // As CSR.
     Tables transform(std::span<const Document> documents, int jobs) const;
 
-    // The "word_ends", and the "columns", "starts" and "ends" of every occurrence of a known term.
-    Tables locate(const Document& document) const;
+    // Shares each of some "columns"' "weights" evenly among the characters of its occurrences, and
+    // sums them by word. Gives the "starts", "ends" and "weights" of the `top` words that weigh
+    // most either way, the heaviest first.
+    Tables weigh_words(const Document& document, const Tables& terms, std::size_t top) const;
 
     // Each column's "keys" and "idf".
     Tables columns() const;
 
   private:
+    // Each entry holds its term's idf.
+    struct KnownTerms {
+        std::span<Entry> entries;
+        std::span<std::uint32_t> counts;
+    };
+
+    KnownTerms known_terms(const Document& document, std::size_t passage, RowMemory& memory) const;
+    KnownTerms known_terms(const Document& document, RowMemory& memory) const;
+
     // A column beyond the width, which only a damaged table could hold, counts as unknown.
     bool matches(const VocabularyEntry& found, std::uint64_t key) const {
         return static_cast<bool>(static_cast<int>(found.key == key) &

@@ -36,9 +36,14 @@ Word Matcher::longest_entry(std::uint32_t start, const std::uint8_t* is_end,
     return found;
 }
 
-void Matcher::find_words(Text text, MatchMemory& memory) const {
-    const auto chars = memory.chars = segmenter_.characters().fold(text, memory.cut.chars);
-    const TokenEnds ends = memory.tokens = segmenter_.cut(chars, memory.cut);
+CutText Matcher::cut(Text text, MatchMemory& memory) const {
+    const auto chars = segmenter_.characters().fold(text, memory.cut.chars);
+    return {chars, segmenter_.cut(chars, memory.cut), {}};
+}
+
+void Matcher::find_words(const CutText& text, MatchMemory& memory) const {
+    const auto chars = text.chars;
+    const TokenEnds ends = text.word_ends;
     const auto is_end = memory.is_end.take(chars.size() + 1);
     std::ranges::fill(is_end, 0);
     for (const std::uint32_t end : ends) is_end[end] = 1;
@@ -112,9 +117,11 @@ Mention Matcher::weigh(std::span<const Word> words, std::uint32_t i) const {
     return {i, 0, strength * (1 - reversal), strength * reversal};
 }
 
-void Matcher::read(Text text, MatchMemory& memory) const {
+void Matcher::read(const Passage& passage, MatchMemory& memory) const {
+    const CutText text = cut(passage.text, memory);
+    memory.tokens = text.word_ends;
     find_words(text, memory);
-    split_sentences(memory.chars, memory.sentences);
+    split_sentences(text.chars, memory.sentences);
     std::vector<Mention>& mentions = memory.mentions;
     mentions.clear();
     const auto scale = [](Mention& mention, float factor) {
@@ -143,17 +150,24 @@ void Matcher::read(Text text, MatchMemory& memory) const {
             scale(mentions.back(), stress);
         }
     }
-    if (reach_.once != 0) drop_repeats(memory);
+    std::erase_if(mentions,
+                  [&](Mention each) { return !passage.owns(memory.words[each.word].span.start); });
+    if (reach_.once != 0) drop_repeats(passage.offset == 0, memory);
 }
 
-void Matcher::drop_repeats(MatchMemory& memory) const {
+void Matcher::drop_repeats(bool opens_text, MatchMemory& memory) const {
+    if (opens_text) {
+        for (const std::uint32_t entry : memory.seen_entries) memory.seen[entry] = 0;
+        memory.seen_entries.clear();
+    }
     memory.seen.resize(std::max(memory.seen.size(), roles_.size()));
-    const auto seen = [&](Mention mention) -> auto& {
-        return memory.seen[memory.words[mention.word].entry];
-    };
-    std::erase_if(memory.mentions,
-                  [&](Mention mention) { return std::exchange(seen(mention), 1) != 0; });
-    for (const Mention mention : memory.mentions) seen(mention) = 0;
+    std::erase_if(memory.mentions, [&](Mention mention) {
+        const std::uint32_t entry = memory.words[mention.word].entry;
+        if (memory.seen[entry] != 0) return true;
+        memory.seen_entries.push_back(entry);
+        memory.seen[entry] = 1;
+        return false;
+    });
 }
 
 Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
@@ -170,19 +184,23 @@ Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
         const Scratch<PredictionMemory> term_memory;
         Document document;
         for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
-            read(texts[i], *memory);
             double* sums = scores + i * width;
             std::fill_n(sums, width, 0);
-            if (terms != nullptr) {
-                document.text = texts[i];
-                document.ends.assign(memory->tokens.begin(), memory->tokens.end());
-                std::ranges::copy(terms->predict(document, true, *term_memory), sums);
+            const std::size_t passages = Passage::count(texts[i]);
+            for (std::size_t passage = 0; passage < passages; ++passage) {
+                read(Passage::of(texts[i], passage), *memory);
+                for (const Mention mention : memory->mentions) {
+                    const float* row = all.data() + 2 * width * memory->words[mention.word].entry;
+                    for (std::size_t k = 0; k < width; ++k)
+                        sums[k] += mention.plain * row[k] + mention.reversed * row[width + k];
+                }
             }
-            for (const Mention mention : memory->mentions) {
-                const float* row = all.data() + 2 * width * memory->words[mention.word].entry;
-                for (std::size_t k = 0; k < width; ++k)
-                    sums[k] += mention.plain * row[k] + mention.reversed * row[width + k];
-            }
+            if (terms == nullptr) continue;
+            document.text = texts[i];
+            document.ends.clear();
+            if (passages == 1) document.ends.assign(memory->tokens.begin(), memory->tokens.end());
+            const auto added = terms->predict(document, true, *term_memory);
+            for (std::size_t k = 0; k < width; ++k) sums[k] += added[k];
         }
     });
     return result;
@@ -195,7 +213,7 @@ Tables Matcher::survey(const std::vector<Text>& texts) const {
     std::int64_t earlier = 0;  // sentences
     for (std::int64_t i = 0; i < std::ssize(texts); ++i) {
         if (i % 16 == 0) poll_interrupt();
-        read(texts[i], *memory);
+        read(Passage::whole(texts[i]), *memory);
         for (const auto [span, opens] : memory->sentences) {
             sentences.insert(sentences.end(), {i, span.start, span.end, static_cast<int>(opens)});
         }

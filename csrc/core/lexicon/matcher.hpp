@@ -42,8 +42,8 @@ struct Mention {
 struct MatchMemory {
     CutMemory cut;
     Buffer<std::uint8_t> is_end;
-    std::vector<std::uint8_t> seen;  // by entry; zeros between texts
-    std::span<const Char> chars;
+    std::vector<std::uint8_t> seen;  // by entry: whether the text has mentioned it
+    std::vector<std::uint32_t> seen_entries;
     TokenEnds tokens;  // the segmenter's
     std::vector<Word> words;
     std::vector<Sentence> sentences;
@@ -58,12 +58,12 @@ class Matcher {
     // Also reads "roles", with one for entry 0 too, and "reach".
     Matcher(const Segmenter& segmenter, const Tables& tables);
 
-    // Fills `chars` and `words`, without white space. An entry is one word even if the segmenter
-    // splits it, and a modifier is parted from the entry that the segmenter joined it to.
-    void find_words(Text text, MatchMemory& memory) const;
+    // The folded text and the segmenter's words, which live in `memory`.
+    CutText cut(Text text, MatchMemory& memory) const;
 
-    // Fills `sentences` and `mentions` too.
-    void read(Text text, MatchMemory& memory) const;
+    // Fills `words`, without white space. An entry is one word even if the segmenter splits it, and
+    // a modifier is parted from the entry that the segmenter joined it to.
+    void find_words(const CutText& text, MatchMemory& memory) const;
 
     // "scores", texts × width: Σ plain · weights[entry][0] + reversed · weights[entry][1].
     // Unless it is null, `terms` adds its scores of the same words, so that a text is cut once.
@@ -74,10 +74,14 @@ class Matcher {
     Tables survey(const std::vector<Text>& texts) const;
 
   private:
+    // Fills all of `memory`, with only the mentions that the passage owns. A text's passages must
+    // be read in order.
+    void read(const Passage& passage, MatchMemory& memory) const;
+
     Word longest_entry(std::uint32_t start, const std::uint8_t* is_end, std::span<const Char> chars,
                        Word& modifier) const;
     bool is_term(std::span<const Word> words, std::size_t i) const;
-    void drop_repeats(MatchMemory& memory) const;
+    void drop_repeats(bool opens_text, MatchMemory& memory) const;
     Mention weigh(std::span<const Word> words, std::uint32_t i) const;
 
     const Segmenter& segmenter_;

@@ -3,22 +3,26 @@
 
 #include "core/common/key_map.hpp"
 #include "core/lexicon/matcher.hpp"
+#include "core/text/spellings.hpp"
 
 namespace pk {
 
 class WordStream {
   public:
-    // Words are numbered as they first occur, whatever `jobs` is.
+    // Words are numbered as they first occur, whatever `jobs` is. A personal detail is one word
+    // for its kind.
     void append(const Matcher& matcher, const std::vector<Text>& texts, int jobs);
 
-    const WordList& vocabulary() const { return vocabulary_; }
+    // The words: folded, and as most of their uses write them.
+    const WordList& vocabulary() const { return spellings_.folded(); }
+    WordList usual_spellings() const;
 
     // Gives up the "ids" of all the words, and the "starts" of the texts among them.
     Tables release();
 
   private:
     KeyMap<std::int32_t> numbers_;  // from 1
-    WordList vocabulary_;
+    Spellings spellings_;
     std::vector<std::int32_t> ids_;
     std::vector<std::int64_t> starts_{0};
 };

@@ -10,6 +10,7 @@
 
 namespace pk {
 
+// What 32-bit offsets allow. Most callers keep to a lower limit, which memory sets.
 inline constexpr std::size_t kMaxTextLength = std::size_t{1} << 30;
 
 // Borrowed code points of 1, 2 or 4 bytes each, as a Python str stores them.
@@ -58,6 +59,8 @@ struct Char {
 // Folding is one to one, so offsets into folded text are offsets into the original.
 class CharacterTable {
   public:
+    static constexpr std::size_t kPadding = 4;
+
     explicit CharacterTable(const Tables& tables)
         : pages_(table<std::uint16_t>(tables, "character_pages", 0x110000 / kPageSize)),
           changes_(table<std::uint32_t>(tables, "character_changes")) {
@@ -74,7 +77,6 @@ class CharacterTable {
 
   private:
     static constexpr std::size_t kPageSize = 128;
-    static constexpr std::size_t kPadding = 4;
 
     template <class Code>
     void fold(const Code* codes, std::size_t size, std::span<Char> chars) const {

@@ -1,37 +1,14 @@
 #include "core/text/units.hpp"
 
-#include <string_view>
+#include "core/text/scanning.hpp"
 
 namespace pk {
 namespace {
-
-// The scanners rely on the zeros after the text to stop them.
-using Cursor = const Char*;
 
 struct Unit {
     Cursor end;
     Symbol symbol;
 };
-
-bool is_digit(Char c) { return c.kind() == Kind::kDigit; }
-bool is_alphanumeric(Char c) { return c.kind() == Kind::kLetter || is_digit(c); }
-bool is_any(Char c, std::u32string_view set) { return set.find(c.code()) != set.npos; }
-
-bool starts_with(Cursor at, std::u32string_view prefix) {
-    return std::ranges::all_of(prefix, [&](char32_t code) { return (at++)->code() == code; });
-}
-
-Cursor url_end(Cursor at) {
-    const Cursor start = at;
-    int open_brackets = 0;
-    for (; is_alphanumeric(*at) || is_any(*at, U"-._~:/?#@!$&*+,;=%'|()[]"); ++at) {
-        open_brackets +=
-            static_cast<int>(is_any(*at, U"([")) - static_cast<int>(is_any(*at, U")]"));
-        if (open_brackets < 0) break;
-    }
-    while (at > start && is_any(at[-1], U".,;:!?'([")) --at;  // these belong to the sentence
-    return at;
-}
 
 // The comma of 1,000.
 bool groups_thousands(Cursor at, std::size_t digits_before) {

@@ -1,17 +1,23 @@
 // A set of words in under three bytes each. It takes one other word in 65,536 for a member.
 #pragma once
 
+#include "core/text/details.hpp"
 #include "core/text/keys.hpp"
 
 namespace pk {
 
 class WordSet {
   public:
+    // It leaves out the words with a personal detail, which guessing would otherwise reveal.
     static Tables build(const CharacterTable& characters, const std::vector<Text>& words) {
         std::map<std::uint64_t, std::uint16_t> fingerprints;
         Buffer<Char> buffer;
+        std::vector<Detail> details;
         for (const Text word : words) {
-            const std::uint64_t key = key_of(characters.fold(word, buffer).data(), word.size);
+            const auto chars = characters.fold(word, buffer);
+            find_details(chars, {}, details);
+            if (!details.empty()) continue;
+            const std::uint64_t key = key_of(chars.data(), chars.size());
             fingerprints[key] = fingerprint(key);
         }
         Tables tables;

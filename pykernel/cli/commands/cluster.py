@@ -58,7 +58,7 @@ def _summary(texts: list[str], groups: Any, top: int, jobs: int) -> str:
 
     vectorizer = TextVectorizer(n_jobs=jobs)
     rows, words = vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
-    usable = np.array([len(word) > 1 and any(map(str.isalpha, word)) for word in words])
+    usable = np.array([_is_keyword(word) for word in words])
     totals, lines = np.asarray(rows.sum(axis=0)).ravel(), []
     for group, size in enumerate(np.bincount(groups)):
         own = np.asarray(rows[groups == group].sum(axis=0)).ravel()
@@ -66,6 +66,11 @@ def _summary(texts: list[str], groups: Any, top: int, jobs: int) -> str:
         best = [words[i] for i in np.argsort(-leads, kind="stable")[:top] if leads[i] > 0]
         lines.append(f"{group + 1}\t{size}\t{inert(' '.join(best))}\n")
     return "".join(lines)
+
+
+def _is_keyword(word: str) -> bool:
+    stands_for_a_detail = word.startswith("<")  # such as <url>
+    return len(word) > 1 and any(map(str.isalpha, word)) and not stands_for_a_detail
 
 
 def _lines(rows: Any) -> str:

@@ -30,11 +30,13 @@ def run(args: Namespace) -> None:
     )
     expected: list[str] = []
     predicted: list[str] = []
+    forced: list[str] = []
     credits: list[float] = []
     with closing(Progress()) as progress:
         for batch in read_batches(source, progress):
             expected += classifier.respell(batch.labels)
             predicted += (str(label) for label, _ in classifier.predict(batch))
+            forced += classifier.forced_sides(batch) or ()
             credits += classifier.emotion_credits(batch)
 
     classes = classifier.labels()
@@ -45,6 +47,8 @@ def run(args: Namespace) -> None:
             raise source.error(cause)
         source.warn(cause)
 
+    if forced and "neutral" not in expected:  # as the model's own `score` does
+        predicted = forced
     report = scores.score(expected, predicted)
     if credits:
         report["emotion_score"] = sum(credits) / len(credits)

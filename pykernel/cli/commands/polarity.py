@@ -16,4 +16,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    label_texts(args, Classifier(Path(bundled_path("polarity")), args.jobs).predict)
+    classifier = Classifier(Path(bundled_path("polarity")), args.jobs, mmap=True)
+    label_texts(args, classifier.predict)

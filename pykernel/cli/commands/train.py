@@ -11,6 +11,7 @@ from pykernel.cli.lexicons import add_lexicon, load_lexicon
 from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
 from pykernel.cli.readers import read_batches
+from pykernel.cli.readers.source import listing
 
 # The library's list, repeated so that starting any command does not import the classifiers.
 METHODS = ("linear", "knn", "gis", "centroid", "bayes")
@@ -37,6 +38,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fine", action="store_true", help="21 categories of emotion, not 7 classes"
     )
+    parser.add_argument(
+        "--keep-texts",
+        action="store_true",
+        help="knn, gis: save each text's opening, to explain with",
+    )
     options.add_jobs(parser)
 
 
@@ -61,8 +67,15 @@ def run(args: Namespace) -> None:
         given: dict[str, Any] = {"progress": progress} if args.method in METHODS else {}
         if titles:
             given["titles"] = titles
+        unified = unify_labels(labels)
+        if respelt := {
+            f"{old} → {new}" for old, new in zip(labels, unified, strict=True) if old != new
+        }:
+            source.warn(
+                f"took labels that differ only in spelling for one: {listing(sorted(respelt))}"
+            )
         try:
-            model.fit(texts, unify_labels(labels) if labelled else None, **given)
+            model.fit(texts, unified if labelled else None, **given)
         except ValueError as error:
             raise source.error(str(error)) from error
     model.save(args.model)
@@ -75,12 +88,14 @@ def run(args: Namespace) -> None:
 def _model(args: Namespace) -> Any:
     if args.fine and "emotion" not in args.method:
         raise ValueError("--fine is for the emotion methods")
+    if args.keep_texts and args.method not in ("knn", "gis"):
+        raise ValueError("--keep-texts is for the methods knn and gis")
     if args.method in METHODS:
         from pykernel.classify import TextClassifier
 
         if args.lexicon or args.paper:
             raise ValueError(f"--lexicon and --paper are for the methods {', '.join(SENTIMENT)}")
-        return TextClassifier(method=args.method, n_jobs=args.jobs)
+        return TextClassifier(method=args.method, keep_texts=args.keep_texts, n_jobs=args.jobs)
 
     from pykernel import sentiment
 

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterator
 from io import BufferedIOBase, IncrementalNewlineDecoder
 
+from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.readers.source import Source
 
 BLOCK_BYTES = 1 << 18
@@ -18,6 +19,7 @@ def line_blocks(source: Source, *, any_line_end: bool = True) -> Iterator[list[s
         codecs.getincrementaldecoder(source.encoding)(), translate=any_line_end
     )
     unfinished: list[str] = []
+    unfinished_length = 0
     row = 1
     with source.open() as stream:
         more = True
@@ -28,10 +30,14 @@ def line_blocks(source: Source, *, any_line_end: bool = True) -> Iterator[list[s
             except UnicodeError as error:
                 raise _undecodable(source, error, row) from error
             unfinished.append(text)
+            unfinished_length += len(text.partition("\n")[0])
+            if unfinished_length > MAX_TEXT_LENGTH:
+                raise source.too_long("a line", row)
             if "\n" in text or not more:
                 text = "".join(unfinished)
                 *lines, rest = (text.removeprefix("\ufeff") if row == 1 else text).split("\n")
                 unfinished = [rest]
+                unfinished_length = len(rest)
                 if rest and not more:
                     lines.append(rest)
                 if lines:

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.readers.decoding import line_blocks
 from pykernel.cli.readers.source import Batch, Source
 from pykernel.cli.readers.tables import HEADER_ROWS, Row, has_header, header_rank, read_table
@@ -13,7 +14,7 @@ _BLOCK_ROWS = 4096
 
 
 def read(source: Source) -> Iterator[Batch]:
-    csv.field_size_limit(2**31 - 1)  # A field may be a whole document.
+    csv.field_size_limit(MAX_TEXT_LENGTH)  # A field may be a whole document.
     blocks = line_blocks(source)
     top: list[str] = []
     for block in blocks:
@@ -61,6 +62,8 @@ def _rows(source: Source, blocks: Iterator[list[str]], separator: str) -> Iterat
         except StopIteration:
             return
         except csv.Error as error:
+            if "field limit" in str(error):
+                raise source.too_long("a cell, or a quotation that never ends,", number) from error
             if separator != "\t" or reader.line_num != number:
                 cause = 'a quoted cell does not end properly; write a " inside one as ""'
                 raise source.error(cause, number) from error

@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from pykernel._core import MAX_TEXT_LENGTH
+
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -51,6 +53,9 @@ class Source(NamedTuple):
     def error(self, cause: str, row: int | None = None) -> ValueError:
         where = f"{self.name}, row {row}" if row else self.name
         return ValueError(f"{where}: {cause}")
+
+    def too_long(self, what: str, row: int | None = None) -> ValueError:
+        return self.error(f"{what} is longer than the limit of {MAX_TEXT_LENGTH:,} characters", row)
 
     def warn(self, cause: str) -> None:
         print(f"pykernel: warning: {self.name}: {cause}", file=sys.stderr)

@@ -6,22 +6,46 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
+from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.readers.cells import cell_text
 from pykernel.cli.readers.columns import name_key
 from pykernel.cli.readers.source import Batch, Source, listing
 from pykernel.cli.readers.tables import HEADER_ROWS, Row, has_header, read_table
 
 _BLOCK_ROWS = 1024
+_BLOCK_BYTES = 1 << 20
+_LONGEST_CELL = 4 * MAX_TEXT_LENGTH  # in bytes of UTF-8
 
 
 def read(source: Source) -> Iterator[Batch]:
     with source.open() as stream, _reading(source):
-        book = load_workbook(BytesIO(stream.read()), read_only=True, data_only=True)
+        contents = BytesIO(stream.read())
+        is_too_long = _has_huge_cell(ZipFile(contents))
+    if is_too_long:
+        raise source.too_long("a cell")
+    with _reading(source):
+        book = load_workbook(contents, read_only=True, data_only=True)
     return read_table(source, _blocks(source, _choose_sheet(source, book.worksheets)))
+
+
+def _has_huge_cell(archive: ZipFile) -> bool:
+    """Whether a string goes on past the limit. openpyxl would hold it whole, several times over."""
+    for member in archive.infolist():
+        if member.file_size <= _LONGEST_CELL or not member.filename.endswith(".xml"):
+            continue
+        length = 0
+        with archive.open(member) as xml:
+            while block := xml.read(_BLOCK_BYTES):
+                ends_a_cell = b"si>" in block or b"c>" in block
+                length = 0 if ends_a_cell else length + len(block)
+                if length > _LONGEST_CELL:
+                    return True
+    return False
 
 
 @contextmanager
@@ -68,4 +92,7 @@ def _blocks(source: Source, sheet: Any) -> Iterator[list[Row]]:
             block = list(islice(rows, _BLOCK_ROWS))
         if not block:
             return
+        for number, cells in block:
+            if max(map(len, cells)) > MAX_TEXT_LENGTH:
+                raise source.too_long("a cell", number)
         yield block

@@ -1,0 +1,251 @@
+#include "core/text/details.hpp"
+
+#include <array>
+#include <optional>
+
+#include "core/text/scanning.hpp"
+
+namespace pk {
+namespace {
+
+constexpr char32_t kFirstPlaceholder = static_cast<char32_t>(Placeholder::kPhone);
+constexpr std::array<std::u32string_view, 6> kNames = {U"<phone>",  U"<card>",  U"<id>",
+                                                       U"<number>", U"<email>", U"<url>"};
+
+struct Match {
+    Cursor end;
+    Placeholder kind;
+};
+
+std::optional<Match> match_name(Cursor at) {
+    for (std::size_t i = 0; i < kNames.size(); ++i) {
+        if (starts_with(at, kNames[i])) {
+            return Match{at + kNames[i].size(), static_cast<Placeholder>(kFirstPlaceholder + i)};
+        }
+    }
+    return {};
+}
+
+// ---- Addresses
+
+// Past what may be a mailbox, a host or a URL's scheme.
+Cursor skip_name(Cursor at) {
+    while (is_alphanumeric(*at) || is_any(*at, U"._%+-")) ++at;
+    return at;
+}
+
+// After a dot: "com" in a.com, or any short ending with a path or a port after it, as in b.ly/c.
+bool ends_host(Cursor at) {
+    constexpr std::u32string_view kCommon[] = {U"com", U"cn", U"net", U"org", U"gov",  U"edu",
+                                               U"hk",  U"tw", U"io",  U"xyz", U"info", U"biz"};
+    Cursor end = at;
+    while (end->kind() == Kind::kLetter) ++end;
+    const std::size_t length = end - at;
+    if (length < 2 || length > 6 || is_digit(*end)) return false;
+    if (end->code() == '/' && is_alphanumeric(end[1])) return true;
+    if (end->code() == ':' && is_digit(end[1])) return true;
+    return std::ranges::any_of(
+        kCommon, [&](auto ending) { return ending.size() == length && starts_with(at, ending); });
+}
+
+// [start, end) is one name, by skip_name.
+std::optional<Match> match_address(Cursor start, Cursor end) {
+    if (starts_with(end, U"://")) return Match{url_end(end), Placeholder::kUrl};
+    if (end->code() == '@') {
+        Cursor host_end = skip_name(end + 1);
+        while (host_end > end + 1 && !is_alphanumeric(host_end[-1])) --host_end;
+        if (std::any_of(end, host_end, [](Char c) { return c.code() == '.'; })) {
+            return Match{host_end, Placeholder::kEmail};
+        }
+    }
+    for (Cursor dot = start + 1; dot < end; ++dot) {
+        if (dot->code() != '.' || !is_alphanumeric(dot[-1]) || !is_alphanumeric(dot[1])) continue;
+        const bool after_www = dot - start == 3 && starts_with(start, U"www");
+        if (after_www || ends_host(dot + 1)) return Match{url_end(dot), Placeholder::kUrl};
+    }
+    return {};
+}
+
+// ---- Numbers
+
+constexpr std::size_t kFewestDigits = 7;  // a local phone number's
+constexpr std::size_t kMobileDigits = 11;
+constexpr std::size_t kShortestGroup = 3;  // dates, times and scores have shorter ones
+constexpr std::size_t kLongestPrefix = 4;  // a country's or an area's code
+constexpr std::size_t kMostGroups = 12;    // more numbers in a row are a list, such as of word ids
+
+using Digits = std::span<const Char>;
+
+Cursor end_of(Digits group) { return group.data() + group.size(); }
+
+// 2008, or 1500: what the ends of a range look like.
+bool is_year_or_round(Digits group) {
+    const bool is_year =
+        group.size() == 4 && (starts_with(group.data(), U"19") || starts_with(group.data(), U"20"));
+    return is_year || starts_with(end_of(group) - 2, U"00");
+}
+
+// 2333333 and 6666666 are laughter and applause, and 5555555 is tears.
+bool is_exclamation(Digits group) {
+    const Digits rest = group.subspan(starts_with(group.data(), U"23") ? 1 : 0);
+    return is_any(rest[0], U"356") &&
+           std::ranges::all_of(rest, [&](Char c) { return c.code() == rest[0].code(); });
+}
+
+Placeholder kind_of_number(std::size_t digits) {
+    if (digits <= 12) return Placeholder::kPhone;
+    if (digits == 15 || digits == 18) return Placeholder::kIdentity;
+    return digits <= 19 ? Placeholder::kCard : Placeholder::kNumber;
+}
+
+// 13812345678, +86 138-1234-5678, (010) 62345678, 138****5678, 6222 0212 3456 7890
+class NumberReader {
+  public:
+    NumberReader(Cursor first, std::span<const std::uint32_t> word_ends)
+        : first_(first), list_end_(first), word_ends_(word_ends) {}
+
+    Digits group_at(Cursor start) const {
+        const auto word_end = std::ranges::upper_bound(word_ends_, start - first_);
+        const Cursor limit = word_end == word_ends_.end() ? nullptr : first_ + *word_end;
+        Cursor end = start;
+        while (end != limit && is_digit(*end)) ++end;
+        return {start, end};
+    }
+
+    std::optional<Match> match(Digits opening) {
+        if (opening.data() >= list_end_) look_for_list(opening);
+        const bool spaces_join = opening.data() >= list_end_;
+        const bool international = (opening.data() > first_ && opening.data()[-1].code() == '+') ||
+                                   starts_with(opening.data(), U"0086") ||
+                                   (starts_with(opening.data(), U"86") &&
+                                    (opening.size() == 2 || opening.size() == 2 + kMobileDigits));
+
+        std::size_t groups = 0;
+        std::size_t digits = 0;
+        Digits last;
+        for (Digits group = opening; !group.empty(); group = next_group(group, spaces_join)) {
+            const bool is_code = international && groups < 2;
+            if (group.size() < kShortestGroup && !is_code) break;
+            if (group.size() >= kMobileDigits && digits > kLongestPrefix) break;
+            ++groups;
+            digits += group.size();
+            last = group;
+            if (group.size() >= kMobileDigits) break;
+        }
+        if (digits < kFewestDigits || (groups == 1 && is_exclamation(opening))) return {};
+        if (groups == 2 && std::max(opening.size(), last.size()) < kFewestDigits) {
+            const bool is_decimal = end_of(opening)->code() == '.';
+            if (is_decimal || (is_year_or_round(opening) && is_year_or_round(last))) return {};
+        }
+        if (digits == 17 && end_of(last)->code() == 'x') {
+            return Match{end_of(last) + 1, Placeholder::kIdentity};
+        }
+        const bool is_phone = last.size() == kMobileDigits || (international && digits <= 15);
+        return Match{end_of(last), is_phone ? Placeholder::kPhone : kind_of_number(digits)};
+    }
+
+  private:
+    // Empty if no more digits belong with these.
+    Digits next_group(Digits group, bool spaces_join) const {
+        const Cursor end = end_of(group);
+        Cursor at = end;
+        if (starts_with(at, U"***")) {
+            while (at->code() == '*') ++at;
+            return group_at(at);
+        }
+        bool only_spaces = true;
+        for (; at - end < 3 && is_any(*at, U" \u00a0-‐‑–—−_.·()"); ++at) {
+            only_spaces = only_spaces && at->kind() == Kind::kSpace;
+        }
+        return only_spaces && !spaces_join ? Digits() : group_at(at);
+    }
+
+    void look_for_list(Digits group) {
+        std::size_t groups = 0;
+        Cursor end = group.data();
+        for (; !group.empty(); group = next_group(group, true)) {
+            ++groups;
+            end = end_of(group);
+        }
+        if (groups > kMostGroups) list_end_ = end;
+    }
+
+    Cursor first_;
+    Cursor list_end_;
+    std::span<const std::uint32_t> word_ends_;
+};
+
+}  // namespace
+
+std::u32string_view placeholder_name(char32_t code) {
+    return code - kFirstPlaceholder < kNames.size() ? kNames[code - kFirstPlaceholder] : U"";
+}
+
+void find_details(std::span<const Char> chars, std::span<const std::uint32_t> word_ends,
+                  std::vector<Detail>& details) {
+    details.clear();
+    const Cursor first = chars.data();
+    NumberReader numbers(first, word_ends);
+    Cursor taken = first;  // the end of the latest detail
+    Cursor tried = first;  // the end of the latest name, which is not read again
+    for (Cursor at = first; at < first + chars.size();) {
+        if (!is_alphanumeric(*at) && at->code() != '<') [[likely]] {
+            ++at;
+            continue;
+        }
+        Cursor start = at++;
+        std::optional<Match> match;
+        if (start->code() == '<') {
+            match = match_name(start);
+        } else if (start >= tried) {
+            tried = skip_name(start);
+            match = match_address(start, tried);
+        }
+        if (!match && is_digit(*start)) {
+            const Digits opening = numbers.group_at(start);
+            at = end_of(opening);
+            match = numbers.match(opening);
+            if (match && start > taken && start[-1].code() == '+') --start;
+        }
+        if (!match) continue;
+        at = taken = std::max(match->end, at);
+        const Span span{static_cast<std::uint32_t>(start - first),
+                        static_cast<std::uint32_t>(at - first)};
+        details.push_back({span, match->kind});
+    }
+}
+
+CutText Redactor::redact(const CutText& given) {
+    find_details(given.chars, given.word_ends, details_);
+    if (details_.empty()) return given;
+
+    chars_.clear();
+    word_ends_.clear();
+    origins_.clear();
+    const auto end_word = [&] {
+        const auto end = static_cast<std::uint32_t>(chars_.size());
+        if (end > (word_ends_.empty() ? 0 : word_ends_.back())) word_ends_.push_back(end);
+    };
+    auto detail = details_.begin();
+    std::uint32_t at = 0;
+    for (const std::uint32_t end : given.word_ends) {
+        while (at < end) {
+            origins_.push_back(at);
+            if (detail == details_.end() || at != detail->span.start) {
+                chars_.push_back(given.chars[at++]);
+                continue;
+            }
+            end_word();
+            chars_.push_back({static_cast<std::uint32_t>(detail->kind)});
+            end_word();
+            at = (detail++)->span.end;
+        }
+        end_word();
+    }
+    origins_.push_back(at);
+    const std::size_t size = chars_.size();
+    chars_.resize(size + CharacterTable::kPadding);
+    return {std::span(chars_).first(size), word_ends_, origins_};
+}
+
+}  // namespace pk
