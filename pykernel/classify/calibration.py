@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+EXCESS_PENALTY = 20.0  # several times the log loss's own curvature
 SOFTMAX_OFFSET = -20.0  # so far below 0, softplus is exp
 
 
@@ -46,8 +47,13 @@ class Calibration(NamedTuple):
             top = (masses * is_top).sum(axis=1, keepdims=True)
             rest = (masses * ~is_top).sum(axis=1, keepdims=True)
             by_mass = 1 / totals - np.where(is_top, right / top, (1 - right) / rest)
-            slopes = by_mass * -np.expm1(-masses)
             value = (np.log(totals) - right * np.log(top) - (1 - right) * np.log(rest)).sum()
+            # The best fit of this shape may still be too sure, or too unsure, on average.
+            confidence = top / totals
+            excess = float((confidence - right).mean())
+            value += EXCESS_PENALTY * excess**2 * len(scores)
+            by_mass += 2 * EXCESS_PENALTY * excess * (is_top - confidence) / totals
+            slopes = by_mass * -np.expm1(-masses)
             by_lean = np.exp(point[0]) * (slopes * leads).sum()
             gradient = np.array([(slopes * scaled).sum(), slopes.sum(), by_lean])
             return value / len(scores), gradient / len(scores)

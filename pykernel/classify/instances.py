@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,8 @@ from pykernel.neighbors.cosine import require_width
 
 NEIGHBORS = 10  # of a row, in its class's graph
 MAX_WIDTH = 1 << 26
+BLOCK = 1000  # rows: a graph's cost grows as their square, so larger classes are first halved
+POWER_ITERATIONS = 6
 
 
 def usual_size(n_rows: int) -> int:
@@ -34,16 +37,42 @@ def cluster_classes(
     from pykernel.cluster import merging
     from pykernel.cluster.neighbor_graph import cosine_graph
 
-    matrix, clusters, used = rows.to_matrix(), np.empty(rows.height, np.intp), 0
-    for members in np.split(np.argsort(classes, kind="stable"), np.cumsum(np.bincount(classes))):
-        if len(members) == 0:
-            continue
-        graph = cosine_graph(matrix[members], NEIGHBORS, n_jobs)
+    clusters = np.empty(rows.height, np.intp)
+    used = 0
+    for members, matrix in _blocks(rows, classes, max(BLOCK, 10 * size)):
+        graph = cosine_graph(matrix, NEIGHBORS, n_jobs)
         parts = merging.split(graph, max(size // 2, 1), 0)
         merges = merging.merge(graph, parts, merging.by_inner_edges(2, math.inf), size)
         found = merging.components(int(parts.max()) + 1, merges)[parts]
-        clusters[members], used = used + found, used + int(found.max()) + 1
+        clusters[members] = used + found
+        used += int(found.max()) + 1
     return clusters
+
+
+def _blocks(
+    rows: Rows, classes: NDArray[np.int32], limit: int
+) -> Iterator[tuple[NDArray[np.intp], Any]]:
+    """Groups of at most `limit` similar rows of one class: their numbers, and their matrix."""
+    whole = rows.to_matrix()
+    pending = np.split(np.argsort(classes, kind="stable"), np.cumsum(np.bincount(classes)))[::-1]
+    while pending:
+        members = pending.pop()
+        if len(members) > limit:
+            pending += np.array_split(members[_across_main_axis(whole[members])], 2)
+        elif len(members):
+            yield members, whole[members]
+
+
+def _across_main_axis(matrix: Any) -> NDArray[np.intp]:
+    """The rows, in order along the direction in which they differ most, by power iteration."""
+    inverse_lengths = Rows.of(matrix).inverse_lengths().astype(matrix.dtype)
+    places = np.random.default_rng(0).random(matrix.shape[0])
+    for _ in range(POWER_ITERATIONS):
+        leans = (places - places.mean()).astype(matrix.dtype)
+        axis = matrix.T @ (leans * inverse_lengths)
+        places = (matrix @ axis) * inverse_lengths
+        places /= np.abs(places).max() or 1
+    return np.argsort(places, kind="stable")
 
 
 class InstanceIndex:

@@ -18,6 +18,7 @@ from pykernel.sentiment.term_weights import TermWeights
 # All were chosen on parts of the training reviews, resampled to between 2% and 98% of complaints.
 HALF_TRUST = 50  # texts' worth of evidence on the smaller side
 LEAST_TRUST = 0.55  # under this, self-training learns mostly the rules' errors
+FULL_TRUST = 0.8
 ROUNDS = 2
 SMOOTHING = 0.25
 SHARPNESS = 2.0  # a text counts for its side by tanh(SHARPNESS · its score)
@@ -106,7 +107,7 @@ def _threshold(scores: Doubles, by_rules: Doubles, trust: float) -> float:
     near = scores[order][missed <= missed.min() + 0.3 * np.sqrt(np.count_nonzero(by_rules))]
     agreeing = np.clip(0, near.min(), near.max())
     matching = np.quantile(scores, np.mean(by_rules <= 0))
-    return float(matching + trust**2 * (agreeing - matching))
+    return float(np.interp(trust, [LEAST_TRUST, FULL_TRUST], [matching, agreeing]))
 
 
 def _listed_weights(vectorizer: TextVectorizer, words: dict[str, float]) -> Doubles:
