@@ -52,6 +52,15 @@ def makers():
             f"TextClassifier-{method}",
             classify.TextClassifier(method, segmenter=cutter).fit(TEXTS, LABELS),
         )
+    details = [*TEXTS, "著名 13812345678", "质量 a@example.com"]
+    yield "TextVectorizer-redacting", features.TextVectorizer(cutter).fit(details)
+    yield "Cooccurrence-spelt", features.Cooccurrence(segmenter=cutter).fit(details)
+    yield (
+        "TextClassifier-textless",
+        classify.TextClassifier("knn", segmenter=cutter).fit(details, [*LABELS, "good", "bad"]),
+    )
+    varied = [f"{text}{day}" for day in range(100) for text in TEXTS[:4]]
+    yield "LexiconPolarity-trained", sentiment.LexiconPolarity(**given).fit(varied)
     yield "Lexicon", lexicon
     yield "BayesEmotion-unlabelled", sentiment.BayesEmotion(**given).fit()
     for kind, data in examples.items():

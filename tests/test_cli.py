@@ -1,12 +1,15 @@
 """The commands, run in this process."""
 
 import csv
+import gzip
 import io
 import itertools
 import json
 import sys
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import openpyxl
 import pytest
 
 import pykernel as pk
@@ -346,3 +349,75 @@ def test_emotion(run, fail):
     assert len(others) == 6 and Path("out.png").read_bytes().startswith(b"\x89PNG")
     assert run("emotion", "星期三") == "none\n"
     assert "are for the methods" in fail("train", REVIEWS, "--model", "m.pk", "--paper")
+
+
+def test_a_read_only_output_is_refused(fail):
+    Path(write("out.txt", "mine")).chmod(0o444)
+    assert "out.txt: the file is read-only" in fail("cut", REVIEWS, "--output", "out.txt")
+    assert Path("out.txt").read_text() == "mine"
+
+
+def test_a_loop_of_links_is_one_line(fail):
+    Path("loop").symlink_to("loop")
+    assert "symbolic links" in fail("cut", REVIEWS, "--output", "loop")
+    assert "symbolic links" in fail("cut", "loop")
+    assert "symbolic links" in fail("predict", REVIEWS, "--model", "loop")
+    write("texts/a.txt", "很好")
+    Path("texts/again").symlink_to(".")
+    assert "again: is a link to a folder that holds it" in fail("polarity", "texts")
+
+
+class TestTooLong:
+    LIMIT = "longer than the limit of 16,000,000 characters"
+
+    @pytest.mark.parametrize(
+        ("name", "opening", "piece"),
+        [
+            ("line.txt.gz", "", "a"),
+            ("line.jsonl.gz", '{"text": "', "a"),
+            ("cell.csv.gz", 'text\n很好\n"', "a" * 999 + "\n"),
+            ("texts/document.txt.gz", "", "a" * 999 + "\n"),
+        ],
+    )
+    def test_it_is_refused_before_the_end_is_read(self, fail, name, opening, piece):
+        contents = opening + piece * (17_000_000 // len(piece))
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(gzip.compress(contents.encode(), 1) + b"a damaged end")
+        assert self.LIMIT in fail("polarity", Path(name).parts[0])
+
+    @pytest.mark.parametrize("length", [17_000_000, 70_000_000])
+    def test_a_workbooks_cell(self, fail, length):
+        book = openpyxl.Workbook()
+        book.active.append(["text"])
+        book.active.append(["MARK"])
+        book.save("small.xlsx")
+        with ZipFile("small.xlsx") as small, ZipFile("huge.xlsx", "w", ZIP_DEFLATED) as huge:
+            for name in small.namelist():
+                huge.writestr(name, small.read(name).replace(b"MARK", b"a" * length))
+        assert self.LIMIT in fail("polarity", "huge.xlsx")
+
+
+def test_a_lexicon_model_says_neutral_but_is_scored_on_sides(run):
+    run("train", REVIEWS, "--model", "m.pk", "--method", "lexicon")
+    assert run("predict", write("t.txt", "今天星期三\n"), "--model", "m.pk").startswith("neutral")
+    write("t.csv", "text,label\n今天星期三,negative\n很满意,positive\n")
+    assert json.loads(run("evaluate", "t.csv", "--model", "m.pk", "--json"))["accuracy"] == 1
+
+
+def test_texts_are_kept_only_on_request(run):
+    for option, kept in ([], False), (["--keep-texts"], True):
+        run("train", TOPICS, "--model", "m.pk", "--method", "knn", *option)
+        assert bool(pk.load("m.pk").explain("足球")[0].text) == kept
+
+
+def test_labels_are_not_merged_in_silence(capsys):
+    write("t.csv", "text,label\n很好,good\n不错,good\n满意,Good\n很差,bad\n")
+    assert main(["train", "t.csv", "--model", "m.pk"]) == 0
+    assert "Good → good" in capsys.readouterr().err
+
+
+def test_keywords_are_spelt_as_the_texts_spell_them(run):
+    emperors = [f"乾隆是著名的皇帝{i} www.example.com/{i}" for i in range(9)]
+    write("t.txt", "\n".join([*emperors, *(f"足球比赛很精彩{i}" for i in range(9))]))
+    words = run("cluster", "t.txt", "--clusters", "2").split()
+    assert {"乾隆", "著名"} <= set(words) and "<url>" not in words

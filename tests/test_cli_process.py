@@ -102,3 +102,23 @@ def test_only_what_is_needed_is_imported(command, also_unused):
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=ROOT, check=True)
     unused = {"sklearn", "scipy", "numba", "openpyxl", "tqdm", *also_unused}
     assert not unused.intersection(done.stderr.decode().split())
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_output_to_a_descriptor_appends_as_the_shell_asked(tmp_path, name):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("ab") as file:
+        command = [*COMMAND, "cut", "--output", name]
+        subprocess.run(command, input="我爱北京".encode(), stdout=file, cwd=ROOT, check=True)
+    assert log.read_text(encoding="utf-8") == "earlier\n" + WORDS
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_being_stopped_leaves_no_unfinished_file(tmp_path, number):
+    with started("cut", "--output", str(tmp_path / "out.txt")) as process:
+        process.stdin.write("我爱北京\n".encode() * 100_000)  # more than a pipe holds unread
+        assert len(list(tmp_path.iterdir())) == 1
+        process.send_signal(number)
+        assert process.wait(60) == 128 + number
+    assert list(tmp_path.iterdir()) == []

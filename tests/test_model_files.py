@@ -67,6 +67,31 @@ def test_saving_over_an_open_model_leaves_it_working(path):
     assert opened.cut("我爱北京") == ["我", "爱", "北京"]
 
 
+@pytest.mark.parametrize("other", [b"", bytes(10_000_000)], ids=["shorter", "as long"])
+def test_writing_over_the_file_leaves_a_loaded_model_alone(path, run_python, other):
+    default_segmenter().save(path)
+    path.with_name("other").write_bytes(other)
+    code = (
+        f"import shutil, pykernel as pk; model = pk.load({str(path)!r});"
+        f"shutil.copyfile({str(path.with_name('other'))!r}, {str(path)!r});"
+        "print(*model.cut('我爱北京'))"
+    )
+    assert run_python(code) == "我 爱 北京"
+
+
+def test_a_mapped_model_answers_alike(path):
+    default_segmenter().save(path)
+    assert pk.load(path, mmap=True).cut("我爱北京") == ["我", "爱", "北京"]
+
+
+def test_a_read_only_file_is_not_replaced(path):
+    before = path.read_bytes()
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        default_segmenter().save(path)
+    assert path.read_bytes() == before
+
+
 def test_a_failed_save_leaves_the_old_file(path, monkeypatch):
     def full_disk(_):
         raise OSError("No space left on device")

@@ -3,6 +3,7 @@
 import os
 import textwrap
 
+import joblib
 import pytest
 
 from benchmarks.endless import ENDLESS, interrupted
@@ -81,3 +82,50 @@ def test_threads_work_after_a_fork(run_python):
 def test_ctrl_c_stops_a_long_call(run_python, name):
     """The signal comes from another thread, so this also shows that the call frees the GIL."""
     assert run_python(interrupted(name)).startswith("我 爱 北京")
+
+
+def test_a_dense_search_runs_again_after_a_fork(run_python):
+    code = """
+        import os, signal, warnings, numpy as np, pykernel as pk
+        warnings.simplefilter("ignore", DeprecationWarning)
+        X = np.random.default_rng(0).normal(size=(2000, 64))
+        index = pk.neighbors.CosineIndex(X)
+        before = index.search(X, n_jobs=2)
+        if os.fork() == 0:
+            signal.alarm(60)
+            os._exit(not all(np.array_equal(before, index.search(X, n_jobs=n)) for n in (1, 2)))
+        print(os.wait()[1])
+    """
+    assert run_python(textwrap.dedent(code)) == "0"
+
+
+SCORE = "import pykernel.features as f; print(f.chi_square([[1, 0], [0, 1]], [0, 1]))"
+
+
+def test_numbas_cache_may_be_full(run_python, tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+    assert run_python(f"{limit}; {SCORE}", env=environment) == "[2. 2.]"
+
+
+def test_numbas_cache_may_be_damaged(run_python, tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    run_python(SCORE, env=environment)
+    files = list(tmp_path.rglob("*.nb?"))
+    for path in files:
+        path.write_bytes(b"")
+    assert run_python(SCORE, env=environment) == "[2. 2.]"
+    assert files and all(path.stat().st_size for path in files)
+
+
+def test_every_core_means_those_that_joblib_counts(run_python):
+    code = "import pykernel; print(pykernel._core.thread_count(-1))"
+    assert run_python(code, env=os.environ | {"LOKY_MAX_CPU_COUNT": "1"}) == "1"
+    assert _core.thread_count(-1) == joblib.cpu_count()
+
+
+def test_a_sub_interpreter_is_refused_at_import(run_python):
+    pytest.importorskip("_testcapi")
+    inner = "try: import pykernel\nexcept ImportError as error: print(error, flush=True)"
+    code = f"import _testcapi; _testcapi.run_in_subinterp({inner!r})"
+    assert "cannot run in a sub-interpreter" in run_python(code)

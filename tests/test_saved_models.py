@@ -25,6 +25,26 @@ def test_it_opens_and_answers(name, tmp_path):
     assert_allclose(answer(pk.load(tmp_path / "model.pk")), expected, atol=1e-6)
 
 
+def opened(name):
+    return _model.from_bytes(SAVED[name][0])
+
+
+class TestFormat1:
+    def test_its_texts_are_still_shown(self):
+        assert opened("TextClassifier-knn").explain("非常满意")[0].text == "非常满意"
+
+    def test_its_terms_are_read_as_they_were_learnt(self):
+        assert not opened("TextVectorizer")._fitted["settings"]["redact"]
+        assert opened("TextVectorizer-redacting")._fitted["settings"]["redact"]
+
+    @pytest.mark.parametrize(
+        ("name", "trained"),
+        [("BayesEmotion-weighted", True), ("BayesEmotion-unlabelled", False)],
+    )
+    def test_only_training_outlives_a_new_setting(self, name, trained):
+        assert opened(name).set_params(language="zh").__sklearn_is_fitted__() == trained
+
+
 def leaves(state):
     for key, value in state.items():
         if isinstance(value, dict):

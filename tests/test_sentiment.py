@@ -102,6 +102,54 @@ def test_fitting_learns_the_fields_words(method, glad):
     assert model.score(*field(200, 1, glad)) > 0.97
 
 
+def recalls(model, texts, labels):
+    answers, labels = model.predict(texts, force=True), np.array(labels)
+    return np.array([np.mean(answers[labels == side] == side) for side in SIDES])
+
+
+def noisy_field(count, seed, glad):
+    """As in real reviews, the rules are often wrong, and most words say nothing."""
+    draw = random.Random(seed)
+    fillers = [chr(0x4E00 + 7 * i) + chr(0x5E00 + 3 * i) for i in range(300)]
+    labels = draw.choices(list(SIDES), [glad, 1 - glad], k=count)
+
+    def review(label):
+        sides = (label if draw.random() < 0.85 else draw.choice(list(SIDES)) for _ in range(2))
+        opinions = [draw.choice([*SIDES[side][0], *SIDES[side][1]]) for side in sides]
+        return "，".join(opinions + draw.choices(fillers, k=6))
+
+    return [*map(review, labels)], labels
+
+
+@pytest.mark.parametrize("complaints", [0.02, 0.05, 0.2, 0.5, 0.8, 0.95, 0.98])
+def test_fitting_does_no_harm(complaints):
+    model = LexiconPolarity().fit(noisy_field(3000, 0, 1 - complaints)[0])
+    test = noisy_field(4000, 1, 0.5)
+    gains = recalls(model, *test) - recalls(RULES, *test)
+    assert gains.min() > -0.03
+    assert complaints != 0.5 or gains.mean() > 0.02
+
+
+def test_copies_teach_nothing_more():
+    texts = field(600)[0]
+    once, often = (LexiconPolarity().fit(texts * times) for times in (1, 4))
+    assert_allclose(often.decision_function(texts), once.decision_function(texts))
+
+
+@pytest.mark.parametrize("method", LexiconPolarity.METHODS)
+def test_no_evidence_is_neutral(method):
+    model = LexiconPolarity(method=method)
+    assert model.predict(["今天星期三", "", "很满意"]).tolist() == [
+        "neutral",
+        "neutral",
+        "positive",
+    ]
+    assert model.predict_one("今天星期三") == ("neutral", 0.5)
+    assert model.predict(["今天星期三"], force=True).tolist() == ["negative"]
+    assert model.score(["今天星期三", "很满意"], ["neutral", "positive"]) == 1
+    assert model.fit(field(600)[0]).predict(["", "α"]).tolist() == ["neutral", "neutral"]
+
+
 def test_an_adapted_model_still_negates():
     model = LexiconPolarity().fit(field(600)[0])
     assert model.predict(["屏幕不漂亮", "不糟糕", "我很开心"]).tolist() == [

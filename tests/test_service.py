@@ -91,6 +91,22 @@ def test_a_mapped_models_pages_are_shared(model_path, run_python):
 
 
 @linux
+def test_a_forked_worker_shares_a_loaded_models_pages(model_path, run_python):
+    code = f"""
+        import os, pathlib, re, pykernel as pk
+        model = pk.load({str(model_path)!r})
+        if os.fork() == 0:
+            for code in range(0x4E00, 0x9000, 2):
+                model.predict_one(chr(code) + chr(code + 1))
+            usage = pathlib.Path("/proc/self/smaps_rollup").read_text()
+            print(re.search(r"Private_Dirty: *(\\d+)", usage)[1], flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert int(run_python(textwrap.dedent(code))) * 1024 < model_path.stat().st_size / 2
+
+
+@linux
 def test_memory_is_flat_over_a_million_calls(model_path, run_python):
     code = f"""
         import itertools, pathlib, pykernel as pk

@@ -109,8 +109,11 @@ class HierarchicalPolarity(Judge):
 
         margins = None
         if linear:
+            documents = (
+                texts if titles is None else [*map("\n".join, zip(titles, texts, strict=True))]
+            )
             fitted["machine"], margins = layers.fit_machine(
-                outline, classes, segmenter, self.n_jobs
+                documents, outline, classes, segmenter, self.n_jobs
             )
         known = layers.known_labels(outline, sentence_labels, names)
         crfs = Layers.fit(outline, margins, classes, known)

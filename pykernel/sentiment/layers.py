@@ -1,7 +1,6 @@
 """The two CRFs over each paragraph's sentences."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -130,12 +129,13 @@ def known_labels(
 
 
 def fit_machine(
-    outline: Outline, classes: NDArray[np.int32], segmenter: Segmenter, n_jobs: int | None
+    documents: Sequence[str],
+    outline: Outline,
+    classes: NDArray[np.int32],
+    segmenter: Segmenter,
+    n_jobs: int | None,
 ) -> tuple[dict[str, Any], Doubles]:
     """TermWeights' state, from whole documents; and each sentence's score with its own held out."""
-    owners = outline.sentences.texts
-    bounds = np.searchsorted(owners, range(outline.n_documents + 1)).tolist()
-    documents = ["\n".join(outline.words[a:b]) for a, b in pairwise(bounds)]
     vectorizer = machine_vectorizer(segmenter, len(documents), n_jobs)
     training = vectorizer._fit(documents, None)
     sentences = vectorizer.transform(outline.words)
@@ -146,7 +146,7 @@ def fit_machine(
     model = learn(training.rows, classes)
     validation = CrossValidation(training, classes)
     if validation.smallest_class >= FEW_TEXTS:
-        margins = validation.scores(learn, classes, Queries(sentences, owners))
+        margins = validation.scores(learn, classes, Queries(sentences, outline.sentences.texts))
     else:
         margins = model.scores(sentences)
     return TermWeights.packed(vectorizer, model), margins[:, 0].astype(float)

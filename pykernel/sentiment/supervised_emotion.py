@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from pykernel._sparse import Rows
+from pykernel.classify.calibration import Calibration
 from pykernel.classify.held_out import CrossValidation
 from pykernel.classify.linear import Linear, SupportVectors
 from pykernel.features.matcher import Matcher
@@ -60,10 +61,13 @@ def learn(
         held_out = np.zeros((len(texts), size))
         held_out[validation.tested] = validation.scores(machine, classes)
         used = validation.originals[np.isin(distinct, common)]
-        mixer = LogisticRegression(max_iter=500).fit(
-            np.hstack([held_out, sums])[used], classes[used]
-        )
-        mix[:, common], bias[common] = mixer.coef_.T, mixer.intercept_
+        sources = np.hstack([held_out, sums])[used]
+        mixer = LogisticRegression(max_iter=500).fit(sources, classes[used])
+        # The regression's penalty leaves it too unsure.
+        truth = np.searchsorted(common, classes[used])
+        slope = Calibration.fit(mixer.decision_function(sources), truth, softmax=True).slope
+        mix[:, common] = slope * mixer.coef_.T
+        bias[common] = slope * mixer.intercept_
 
     # Texts labelled "none" teach where emotion begins. Without them, any listed word does.
     any_weights, any_bias, listed = np.zeros(vectorizer.n_terms_), 0.0, 1.0
