@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import rjieba
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.metrics import f1_score, precision_score
+from sklearn.metrics import f1_score, precision_score, recall_score
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -48,6 +48,25 @@ def test_without_labels(report, corpora, lexicons, seeds, method, name):
         name,
         f"{model.score(*corpora.labelled(name, 'test')):.3f}",
     )
+
+
+@pytest.mark.parametrize("name", ["books", "phones", "titled", "shopping"])
+@pytest.mark.parametrize("complaints", [0.02, 0.05, 0.2, 0.5, 0.8, 0.95, 0.98])
+def test_uneven_classes(report, corpora, complaints, name):
+    texts, labels = corpora.labelled(name, "train")
+    negative, positive = (
+        [text for text, label in zip(texts, labels, strict=True) if label == side]
+        for side in ("negative", "positive")
+    )
+    size = min(3000, len(negative) / complaints, len(positive) / (1 - complaints))
+    sample = negative[: int(size * complaints)] + positive[: int(size * (1 - complaints))]
+    texts, labels = corpora.labelled(name, "test")
+    before, after = (
+        recall_score(labels, model.predict(texts, force=True), average=None)
+        for model in (LexiconPolarity(), LexiconPolarity().fit(sample))
+    )
+    gains = ", ".join(f"{100 * gain:+.1f}" for gain in after - before)
+    report.add("uneven classes", f"{complaints:.0%} complaints", name, gains)
 
 
 HIERARCHIES = {

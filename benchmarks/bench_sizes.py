@@ -2,7 +2,6 @@
 
 import functools
 import pickle
-import timeit
 
 import jieba_fast_dat.analyse
 import pytest
@@ -14,6 +13,7 @@ from benchmarks.bench_segment import forget_strings
 from benchmarks.contenders import MODELS, PEERS
 from benchmarks.processes import output_of
 from benchmarks.report import duration, ratio
+from benchmarks.timing import quickest
 from pykernel.compat import jieba
 
 CALLS = {
@@ -38,14 +38,6 @@ for line in open(sys.argv[1], encoding="utf-8"):
     (probability, label), = predict(" ".join(rjieba.cut(line)), 1, 0.0, "strict")
     sys.stdout.write(f"{label}\t{probability:.3f}\t{line}")
 """
-
-
-def quickest(run, setup="pass"):
-    """Of three runs, or of fewer if they are long."""
-    times = []
-    while len(times) < 3 and sum(times) < 3:
-        times.append(timeit.timeit(run, setup, number=1))
-    return min(times)
 
 
 def beside(ours, theirs):

@@ -1,12 +1,13 @@
 """A model file keeps no one's details."""
 
 import pickle
+import re
 
 import pytest
 
 import pykernel as pk
 from pykernel import segment
-from pykernel._model import to_bytes
+from pykernel._model import bundled, to_bytes
 from pykernel.classify import METHODS, TextClassifier
 from pykernel.features import Cooccurrence, FeatureCounts, TextVectorizer
 from pykernel.sentiment import (
@@ -61,6 +62,12 @@ def test_a_detail_is_one_term(detail, term, _):
     assert names(f"到{detail}了", words=False, char_ngrams=(2, 2)) == [f"[到{term}]", f"[{term}了]"]
 
 
+@pytest.mark.parametrize("before", ["", "<", "tel:", "好" * 17, "see page 12, " * 3])
+@pytest.mark.parametrize(("detail", "term", "_"), DETAILS)
+def test_whatever_comes_before(before, detail, term, _):
+    assert term in names(before + detail)
+
+
 @pytest.mark.parametrize("text", ["2023年", "3.14159", "100-200元", "666666", "iphone15", "12306"])
 def test_other_numbers_stay(text):
     assert names(text) == names(text, redact=False)
@@ -89,6 +96,12 @@ MAKERS = {
 @pytest.mark.parametrize("name", MAKERS)
 def test_no_model_keeps_a_detail(name):
     assert leaks(to_bytes(MAKERS[name]())) == []
+
+
+def test_nor_does_the_bundled_one():
+    terms = bundled("polarity").vectorizer_.get_feature_names_out()
+    numbers = [term for term in terms if re.search(r"\d{7}", term) and len(set(term)) > 2]
+    assert numbers == [] and "<phone>" in terms
 
 
 def test_nor_do_feature_counts():

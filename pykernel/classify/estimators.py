@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from pykernel._batches import batches
+from pykernel import _batches
 from pykernel._checks import require_choice, require_count, require_positive
 from pykernel._labels import accuracy, encode_labels, label_array
 from pykernel._model import Model
@@ -50,7 +50,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's class. A tie goes to the first in `classes_`."""
         best = [self._scores(part).argmax(axis=1) for part in self._batches(self._rows(X))]
-        labels: NDArray[Any] = self.classes_[np.concatenate(best)]
+        labels: NDArray[Any] = self.classes_[best[0] if len(best) == 1 else np.concatenate(best)]
         return labels
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
@@ -60,9 +60,10 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
     def _batches(self, rows: Any) -> Iterable[Any]:
         """The rows, so few at a time that their scores take little memory."""
         is_sparse = isinstance(rows, Rows)
-        parts = list(batches(rows.height if is_sparse else len(rows), len(self.classes_)))
-        if len(parts) == 1:
-            return [rows]
+        height = rows.height if is_sparse else len(rows)
+        if height * len(self.classes_) <= _batches.CELLS:
+            return (rows,)
+        parts = _batches.batches(height, len(self.classes_))
         if not is_sparse:
             return (rows[part] for part in parts)
         matrix = rows.checked().to_matrix()

@@ -39,6 +39,13 @@ class Queries(NamedTuple):
     owners: NDArray[Any]  # the text of each
 
 
+class Fold(NamedTuple):
+    held_out: NDArray[np.bool_]  # of each text
+    rows: Rows  # of every text, in the columns to learn from
+    asked: NDArray[np.intp]  # the texts, or the queries, to score
+    questions: Any  # their rows, as those of new texts would be
+
+
 class CrossValidation:
     """Five folds, in the classes' proportions. All copies of a text are in one fold.
 
@@ -46,19 +53,25 @@ class CrossValidation:
     ----------
     sample : score only enough texts to calibrate, and one of each group of copies.
     blocks : a fold takes a run of neighbours from each class, not a random fifth.
+    queries : what to score in the texts' place.
 
     Attributes
     ----------
-    tested : the texts that `scores` answers for, in order. Without `sample`, that is all of them
-        provided that `smallest_class` is above 1.
+    tested : the texts, or the queries, that `scores` answers for, in order. Without `sample`,
+        that is all of them provided that `smallest_class` is above 1.
     originals : one text of each group of copies.
     smallest_class : how many different texts the smallest class has.
     """
 
     def __init__(
-        self, training: TrainingSet, classes: Classes, *, sample: bool = False, blocks: bool = False
+        self,
+        training: TrainingSet,
+        classes: Classes,
+        *,
+        sample: bool = False,
+        blocks: bool = False,
+        queries: Queries | None = None,
     ) -> None:
-        self._training = training
         copies = Copies.of(training.rows.to_matrix())
         self.originals = np.sort(copies.originals)
         sizes = np.bincount(classes[self.originals], minlength=int(classes.max()) + 1)
@@ -66,47 +79,39 @@ class CrossValidation:
 
         largest_fold = min(PLENTY, PLENTY_OF_SCORES // len(sizes))
         n_parts = max(FOLDS, len(self.originals) // largest_fold) if sample else FOLDS
-        folds = np.empty(len(classes), np.intp)
-        folds[self.originals] = _deal(classes[self.originals], n_parts, blocks)
-        self._folds = folds[copies.originals[copies.groups]]
+        parts = np.empty(len(classes), np.intp)
+        parts[self.originals] = _deal(classes[self.originals], n_parts, blocks)
+        parts = parts[copies.originals[copies.groups]]
 
-        candidates = self.originals if sample else np.arange(len(classes))
-        self._tested_by_fold: list[NDArray[np.intp]] = []
-        for fold in range(FOLDS):
-            if sample and sum(map(len, self._tested_by_fold)) >= ENOUGH:
-                break
-            self._tested_by_fold.append(candidates[self._folds[candidates] == fold])
-        self.tested = np.sort(np.concatenate(self._tested_by_fold))
-
-    @property
-    def n_folds(self) -> int:
-        return len(self._tested_by_fold)
+        self.folds: list[Fold] = []
+        self.tested = np.empty(0, np.intp)
+        for part in range(FOLDS):
+            held_out = parts == part
+            if not held_out.any() or (sample and len(self.tested) >= ENOUGH):
+                continue
+            if sample:
+                asked = self.originals[held_out[self.originals]]
+            else:
+                asked = np.flatnonzero(held_out[queries.owners] if queries else held_out)
+            rows, known = training.without(held_out)
+            matrix = queries.matrix if queries else rows.to_matrix()
+            self.folds.append(Fold(held_out, rows, asked, training.as_new(matrix[asked], known)))
+            self.tested = np.sort(np.concatenate([self.tested, asked]))
 
     def scores(
-        self,
-        learn: Learner,
-        classes: Classes,
-        queries: Queries | None = None,
-        on_fold: Callable[[], object] | None = None,
+        self, learn: Learner, classes: Classes, on_fold: Callable[[], object] | None = None
     ) -> NDArray[np.float64]:
         """(tested, columns): each text's scores by a model that learnt from the other folds."""
-        parts: list[NDArray[Any]] = []
-        places: list[NDArray[np.intp]] = []
-        for fold, tested in enumerate(self._tested_by_fold):
-            if len(tested) == 0:
-                continue
+        if not self.folds:
+            return np.empty((0, int(classes.max()) + 1))
+        parts = []
+        for fold in self.folds:
             if on_fold:
                 on_fold()
-            held_out = self._folds == fold
-            rows, known = self._training.without(held_out)
-            asked = np.flatnonzero(held_out[queries.owners]) if queries else tested
-            matrix = queries.matrix if queries else rows.to_matrix()
-            model = learn(rows, np.where(held_out, np.int32(-1), classes))
-            parts.append(model.scores(self._training.as_new(matrix[asked], known)))
-            places.append(asked)
-        if not parts:
-            return np.empty((0, int(classes.max()) + 1))
-        return np.concatenate(parts, dtype=np.float64)[np.argsort(np.concatenate(places))]
+            known = np.where(fold.held_out, np.int32(-1), classes)
+            parts.append(learn(fold.rows, known).scores(fold.questions))
+        order = np.argsort(np.concatenate([fold.asked for fold in self.folds]))
+        return np.concatenate(parts, dtype=np.float64)[order]
 
 
 def _deal(classes: Classes, n_parts: int, blocks: bool) -> NDArray[np.intp]:

@@ -38,6 +38,9 @@ class SparseLinear(NamedTuple):
     bias: NDArray[np.float64]
 
     def scores(self, matrix: Any) -> NDArray[np.float64]:
+        is_small = self.seen.nnz * 8 > self.seen.shape[0] * self.seen.shape[1]
+        if is_small:  # a dense product is then the quicker
+            return self.to_dense().scores(matrix)
         scores: NDArray[np.float64] = (matrix @ self.seen).toarray()
         scores += (matrix @ self.by_term)[:, None]
         scores += np.asarray(matrix.sum(axis=1, dtype=float)).reshape(-1, 1) * self.by_class

@@ -144,7 +144,7 @@ def _choose(
     steps = count()
 
     def report() -> None:
-        progress("validating", next(steps), len(learners) * validation.n_folds)
+        progress("validating", next(steps), len(learners) * len(validation.folds))
 
     most_right = -1
     for learn in learners:

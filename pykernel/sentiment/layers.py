@@ -144,9 +144,10 @@ def fit_machine(
         return second_less_first(SupportVectors(n_jobs)(rows, known, 2, cost=COST))
 
     model = learn(training.rows, classes)
-    validation = CrossValidation(training, classes)
+    queries = Queries(sentences, outline.sentences.texts)
+    validation = CrossValidation(training, classes, queries=queries)
     if validation.smallest_class >= FEW_TEXTS:
-        margins = validation.scores(learn, classes, Queries(sentences, outline.sentences.texts))
+        margins = validation.scores(learn, classes)
     else:
         margins = model.scores(sentences)
     return TermWeights.packed(vectorizer, model), margins[:, 0].astype(float)

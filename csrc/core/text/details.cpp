@@ -1,8 +1,10 @@
 #include "core/text/details.hpp"
 
 #include <array>
+#include <numeric>
 #include <optional>
 
+#include "core/common/simd.hpp"
 #include "core/text/scanning.hpp"
 
 namespace pk {
@@ -77,6 +79,9 @@ constexpr std::size_t kMostGroups = 12;    // more numbers in a row are a list, 
 using Digits = std::span<const Char>;
 
 Cursor end_of(Digits group) { return group.data() + group.size(); }
+
+// What may part the groups of one number.
+bool is_separator(Char c) { return c.kind() != Kind::kHan && is_any(c, U" \u00a0-‐‑–—−_.·()"); }
 
 // 2008, or 1500: what the ends of a range look like.
 bool is_year_or_round(Digits group) {
@@ -154,7 +159,7 @@ class NumberReader {
             return group_at(at);
         }
         bool only_spaces = true;
-        for (; at - end < 3 && is_any(*at, U" \u00a0-‐‑–—−_.·()"); ++at) {
+        for (; at - end < 3 && is_separator(*at); ++at) {
             only_spaces = only_spaces && at->kind() == Kind::kSpace;
         }
         return only_spaces && !spaces_join ? Digits() : group_at(at);
@@ -175,6 +180,43 @@ class NumberReader {
     std::span<const std::uint32_t> word_ends_;
 };
 
+// ---- Finding where to look
+
+// Every detail has one of these: three digits in a row, "@", "<", ":/", or a dot inside a name.
+// It has no branch, so that a loop over it is vectorised.
+std::uint32_t is_telltale(Cursor at) {
+    const auto is = [&](int offset, char32_t code) -> std::uint32_t {
+        return at[offset].code() == code ? 1 : 0;
+    };
+    const auto is_kind = [&](int offset, Kind kind) -> std::uint32_t {
+        return at[offset].bits >> 24 == static_cast<std::uint32_t>(kind) ? 1 : 0;
+    };
+    const auto digits =
+        is_kind(0, Kind::kDigit) & is_kind(1, Kind::kDigit) & is_kind(2, Kind::kDigit);
+    const auto dot = is(0, '.') & (is_kind(1, Kind::kLetter) | is_kind(1, Kind::kDigit));
+    return digits | dot | is(0, '@') | is(0, '<') | (is(0, ':') & is(1, '/'));
+}
+
+// The next stretch that may hold details; empty at the end. None reaches across a Chinese
+// character.
+std::span<const Char> next_stretch(Cursor from, Cursor end) {
+    constexpr std::ptrdiff_t kBlock = 16;
+    Cursor at = from;
+    vectorized([&]<std::size_t Bytes>() PK_KERNEL {
+        for (; end - at >= kBlock; at += kBlock) {
+            std::uint32_t found = 0;
+#pragma GCC unroll 1  // or GCC unrolls it before it would vectorise it
+            for (std::ptrdiff_t i = 0; i < kBlock; ++i) found |= is_telltale(at + i);
+            if (found != 0) break;
+        }
+    });
+    while (at < end && (at->kind() == Kind::kHan || is_telltale(at) == 0)) ++at;
+    if (at == end) return {end, end};
+    Cursor start = at;
+    while (start > from && start[-1].kind() != Kind::kHan) --start;
+    return {start, std::find_if(at, end, [](Char c) { return c.kind() == Kind::kHan; })};
+}
+
 }  // namespace
 
 std::u32string_view placeholder_name(char32_t code) {
@@ -188,12 +230,17 @@ void find_details(std::span<const Char> chars, std::span<const std::uint32_t> wo
     NumberReader numbers(first, word_ends);
     Cursor taken = first;  // the end of the latest detail
     Cursor tried = first;  // the end of the latest name, which is not read again
-    for (Cursor at = first; at < first + chars.size();) {
-        if (!is_alphanumeric(*at) && at->code() != '<') [[likely]] {
-            ++at;
+    const Cursor end = first + chars.size();
+    Cursor stretch_end = first;
+    for (Cursor at = first; at < end;) {
+        if (at >= stretch_end) {
+            const auto stretch = next_stretch(at, end);
+            at = stretch.data();
+            stretch_end = at + stretch.size();
             continue;
         }
         Cursor start = at++;
+        if (!is_alphanumeric(*start) && start->code() != '<') continue;
         std::optional<Match> match;
         if (start->code() == '<') {
             match = match_name(start);
@@ -207,7 +254,10 @@ void find_details(std::span<const Char> chars, std::span<const std::uint32_t> wo
             match = numbers.match(opening);
             if (match && start > taken && start[-1].code() == '+') --start;
         }
-        if (!match) continue;
+        if (!match) {
+            while (at < tried && at->kind() == Kind::kLetter) ++at;
+            continue;
+        }
         at = taken = std::max(match->end, at);
         const Span span{static_cast<std::uint32_t>(start - first),
                         static_cast<std::uint32_t>(at - first)};
@@ -222,27 +272,30 @@ CutText Redactor::redact(const CutText& given) {
     chars_.clear();
     word_ends_.clear();
     origins_.clear();
-    const auto end_word = [&] {
-        const auto end = static_cast<std::uint32_t>(chars_.size());
-        if (end > (word_ends_.empty() ? 0 : word_ends_.back())) word_ends_.push_back(end);
-    };
-    auto detail = details_.begin();
     std::uint32_t at = 0;
-    for (const std::uint32_t end : given.word_ends) {
-        while (at < end) {
-            origins_.push_back(at);
-            if (detail == details_.end() || at != detail->span.start) {
-                chars_.push_back(given.chars[at++]);
-                continue;
-            }
-            end_word();
-            chars_.push_back({static_cast<std::uint32_t>(detail->kind)});
-            end_word();
-            at = (detail++)->span.end;
+    auto word_end = given.word_ends.begin();
+    // Copies the text from `at` to `end`, where a word then ends.
+    const auto copy_to = [&](std::uint32_t end) {
+        if (end == at) return;
+        const auto shift = at - static_cast<std::uint32_t>(chars_.size());
+        for (; *word_end < end; ++word_end) {
+            if (*word_end > at) word_ends_.push_back(*word_end - shift);
         }
-        end_word();
+        word_ends_.push_back(end - shift);
+        chars_.insert(chars_.end(), given.chars.begin() + at, given.chars.begin() + end);
+        origins_.resize(chars_.size());
+        std::iota(origins_.end() - (end - at), origins_.end(), at);
+    };
+    for (const Detail& detail : details_) {
+        copy_to(detail.span.start);
+        chars_.push_back({static_cast<std::uint32_t>(detail.kind)});
+        origins_.push_back(detail.span.start);
+        word_ends_.push_back(static_cast<std::uint32_t>(chars_.size()));
+        at = detail.span.end;
     }
-    origins_.push_back(at);
+    const auto length = static_cast<std::uint32_t>(given.chars.size());
+    copy_to(length);
+    origins_.push_back(length);
     const std::size_t size = chars_.size();
     chars_.resize(size + CharacterTable::kPadding);
     return {std::span(chars_).first(size), word_ends_, origins_};

@@ -11,7 +11,11 @@ using Cursor = const Char*;
 
 inline bool is_digit(Char c) { return c.kind() == Kind::kDigit; }
 inline bool is_alphanumeric(Char c) { return c.kind() == Kind::kLetter || is_digit(c); }
-inline bool is_any(Char c, std::u32string_view set) { return set.find(c.code()) != set.npos; }
+inline bool is_any(Char c, std::u32string_view set) {
+    bool found = false;  // with no early exit, a constant set compiles to a few comparisons
+    for (const char32_t code : set) found |= code == c.code();
+    return found;
+}
 
 inline bool starts_with(Cursor at, std::u32string_view prefix) {
     return std::ranges::all_of(prefix, [&](char32_t code) { return (at++)->code() == code; });

@@ -1,6 +1,7 @@
 #include "core/text/spellings.hpp"
 
 #include "core/common/errors.hpp"
+#include "core/common/simd.hpp"
 
 namespace pk {
 namespace {
@@ -11,23 +12,41 @@ void end_word(WordList& list) {
     list.starts.push_back(static_cast<std::uint32_t>(list.codes.size()));
 }
 
+// Writes the folded codes, and puts them in `written` too wherever the text is not Chinese.
+// Returns 0 if the two are then the same.
+PK_INLINE char32_t keep_chinese(const Char* chars, std::size_t size, char32_t* folded,
+                                char32_t* written) {
+    constexpr auto kHan = static_cast<std::uint32_t>(Kind::kHan);
+    constexpr auto kNumeral = static_cast<std::uint32_t>(Kind::kNumeral);
+    static_assert(kNumeral == kHan + 1);
+    char32_t changes = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const char32_t code = chars[i].code();
+        const char32_t chinese = (chars[i].bits >> 24) - kHan < 2 ? ~char32_t{} : 0;
+        const char32_t change = (written[i] ^ code) & chinese;
+        folded[i] = code;
+        written[i] = code ^ change;
+        changes |= change;
+    }
+    return changes;
+}
+
 }  // namespace
 
 std::uint32_t Excerpts::add(Text text, const CutText& cut) {
     const std::size_t start = folded_.size();
     folded_.resize(start + cut.chars.size());
     written_.resize(folded_.size());
-    char32_t changes = 0;
+    char32_t* folded = folded_.data() + start;
+    char32_t* written = written_.data() + start;
+    const std::size_t size = cut.chars.size();
     text.read([&](auto codes) {
-        for (std::uint32_t i = 0; i < cut.chars.size(); ++i) {
-            const Char c = cut.chars[i];
-            const bool is_chinese = c.kind() == Kind::kHan || c.kind() == Kind::kNumeral;
-            const char32_t given = codes[cut.origin(i)];
-            folded_[start + i] = c.code();
-            written_[start + i] = is_chinese ? given : c.code();
-            changes |= written_[start + i] ^ c.code();
-        }
+        if (cut.origins.empty()) std::copy_n(codes.begin(), size, written);
+        for (std::size_t i = 0; i + 1 < cut.origins.size(); ++i) written[i] = codes[cut.origins[i]];
     });
+    char32_t changes = 0;
+    vectorized([&]<std::size_t Bytes>()
+                   PK_KERNEL { changes = keep_chinese(cut.chars.data(), size, folded, written); });
     latest_has_variants_ = changes != 0;
     return static_cast<std::uint32_t>(start);
 }
