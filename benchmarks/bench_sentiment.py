@@ -17,6 +17,7 @@ import pykernel as pk
 from benchmarks.bench_segment import forget_strings
 from benchmarks.processes import run_python
 from pykernel.features import Cooccurrence
+from pykernel.features.matcher import fold
 from pykernel.sentiment import (
     BayesEmotion,
     HierarchicalPolarity,
@@ -199,5 +200,6 @@ def test_cooccurrence(measure, report, corpora, tool):
 def test_cooccurrence_is_the_product(corpora):
     posts, vectorizer = corpora.posts(), pk.features.TextVectorizer()
     X, counts = vectorizer.fit_transform(posts).sign().astype(np.int32), Cooccurrence().fit(posts)
-    order = np.argsort([counts.vocabulary_[word] for word in vectorizer.get_feature_names_out()])
+    words = fold(vectorizer.get_feature_names_out())
+    order = np.argsort([counts.vocabulary_[word] for word in words])
     assert (X[:, order].T @ X[:, order] != counts.counts_).nnz == 0

@@ -18,7 +18,7 @@ class Answer(BaseModel):
 
 
 app = FastAPI()
-model = pk.load(os.environ["MODEL"])  # mapped, so the workers share its pages
+model = pk.load(os.environ["MODEL"])
 
 
 # Answering takes less time than handing over to a thread would, so it runs on the event loop.
