@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pykernel.cli import main
+
 ROOT = Path(__file__).parents[1]
 
 settings.register_profile(
@@ -43,3 +45,32 @@ def run_python():
         return done.stdout.strip()
 
     return run
+
+
+@pytest.fixture
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command that must succeed, and return its standard output."""
+
+    def run(*args):
+        assert main([str(arg) for arg in args]) == 0, capsys.readouterr().err
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def fail(capsys):
+    """Run a command that must fail with one line and no output, and return the line."""
+
+    def fail(*args):
+        assert main([str(arg) for arg in args]) == 1
+        out, err = capsys.readouterr()
+        assert (out, err.count("\n")) == ("", 1)
+        return err
+
+    return fail

@@ -1,6 +1,5 @@
 """The commands, run in this process."""
 
-import csv
 import gzip
 import io
 import itertools
@@ -16,51 +15,11 @@ import pykernel as pk
 from pykernel.classify import METHODS, TextClassifier
 from pykernel.cli import main, progress
 from pykernel.cli.commands import train
-from pykernel.cli.readers import decoding
 from pykernel.segment import default_segmenter
+from pykernel.tables import decoding
+from tests.commands import REVIEWS, TOPICS, read_csv, write
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
-REVIEWS, TOPICS = EXAMPLES / "reviews.csv", EXAMPLES / "topics.csv"
-
-
-def read_csv(path, **options):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, **options))
-
-
-def write(name, content):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text(content, encoding="utf-8")
-    return name
-
-
-@pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def run(capsys):
-    """Run a command that must succeed, and return its standard output."""
-
-    def run(*args):
-        assert main([str(arg) for arg in args]) == 0, capsys.readouterr().err
-        return capsys.readouterr().out
-
-    return run
-
-
-@pytest.fixture
-def fail(capsys):
-    """Run a command that must fail with one line and no output, and return the line."""
-
-    def fail(*args):
-        assert main([str(arg) for arg in args]) == 1
-        out, err = capsys.readouterr()
-        assert (out, err.count("\n")) == ("", 1)
-        return err
-
-    return fail
+pytestmark = pytest.mark.usefixtures("scratch_folder")
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +37,10 @@ def test_cut_gives_a_line_of_words_for_each_line(run):
 
 def test_cut_writes_word_lists_as_json(run):
     assert run("cut", write("a.txt", "我爱北京"), "--output", "out.jsonl") == ""
-    assert json.loads(Path("out.jsonl").read_bytes()) == {"words": pk.cut("我爱北京")}
+    assert json.loads(Path("out.jsonl").read_bytes()) == {
+        "text": "我爱北京",
+        "words": pk.cut("我爱北京"),
+    }
 
 
 def test_polarity_prints_label_probability_and_text(run):
@@ -97,6 +59,7 @@ def test_blank_lines_keep_their_place_and_draw_a_warning(capsys):
     assert main(["polarity", write("a.txt", "很好\n\n \n太差\n")]) == 0
     out, err = capsys.readouterr()
     assert [line.split("\t")[2] for line in out.splitlines()] == ["很好", "", " ", "太差"]
+    assert out.splitlines()[1] == "\t\t"
     assert "a.txt: blank texts (2)" in err
 
 
@@ -112,7 +75,7 @@ def test_train_then_predict_agrees_with_the_library(run, method):
     texts = [row["text"] for row in examples]
     expected = TextClassifier(method=method).fit(texts, [row["label"] for row in examples])
     assert [row["text"] for row in rows] == texts
-    assert [row["label"] for row in rows] == expected.predict(texts).tolist()
+    assert [row["predicted_label"] for row in rows] == expected.predict(texts).tolist()
     assert [float(row["probability"]) for row in rows] == pytest.approx(
         expected.predict_proba(texts).max(axis=1), abs=1e-4
     )
@@ -142,6 +105,10 @@ def test_evaluate_scores_each_class(run, model):
         "",
         "macro average      0.750    0.750    0.667        3",
         "accuracy                             0.667        3",
+        "",
+        "label \\ predicted  体育  财经",
+        "体育                  1     1",
+        "财经                  0     1",
     ]
 
 
@@ -151,7 +118,7 @@ def test_integer_labels_compare_as_text(run):
     run("evaluate", test, "--model", "m.pk", "--output", "scores.json")
     assert json.loads(Path("scores.json").read_bytes())["accuracy"] == 1
     run("predict", test, "--model", "m.pk", "--output", "out.csv")
-    assert [row["label"] for row in read_csv("out.csv")] == ["1", "-1"]
+    assert [row["predicted_label"] for row in read_csv("out.csv")] == ["1", "-1"]
 
 
 def test_labels_that_the_model_lacks_are_reported(fail, model, capsys):
@@ -178,10 +145,11 @@ def test_texts_never_become_formulas_or_extra_rows(run):
 
 def test_a_late_error_leaves_no_output(fail, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
-    source = write("a.jsonl", '{"text": "很好"}\n' * 50 + "{")
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 32)
+    source = write("a.jsonl", '{"text": "很好"}\n' * 150 + "{")
     output = write("out.txt", "earlier results")
-    assert "a.jsonl, row 51: " in fail("cut", source)
-    assert "a.jsonl, row 51: " in fail("cut", source, "--output", output)
+    assert "a.jsonl, row 151: " in fail("cut", source)
+    assert "a.jsonl, row 151: " in fail("cut", source, "--output", output)
     assert Path(output).read_text() == "earlier results"
     assert sorted(path.name for path in Path().iterdir()) == [source, output]
 
@@ -206,7 +174,7 @@ def test_unusable_paths_are_named(fail):
     assert "not a text classifier" in fail("predict", TOPICS, "--model", "segmenter.pk")
     assert "missing does not exist" in fail("train", TOPICS, "--model", "missing/m.pk")
     assert "is a folder" in fail("cut", TOPICS, "--output", ".")
-    assert "cannot write .xlsx" in fail("cut", TOPICS, "--output", "out.xlsx")
+    assert "cannot write .xls" in fail("cut", TOPICS, "--output", "out.xls")
 
 
 def test_training_errors_name_the_file(fail):

@@ -1,5 +1,6 @@
 """Segmentation by dictionary, against the textbook, and dictionary files."""
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -101,7 +102,7 @@ def test_files_as_people_save_them(tmp_path, name, contents):
 )
 def test_unclear_tables(tmp_path, contents, message):
     (tmp_path / "a.csv").write_text(contents, encoding="utf-8")
-    with pytest.raises(ValueError, match=f"a.csv: .*{message}"):
+    with pytest.raises(ValueError, match=f"a.csv.*{message}"):
         read_dictionary(tmp_path / "a.csv")
 
 
@@ -110,8 +111,47 @@ def test_a_latin_phrase_is_not_a_word_and_its_tag(tmp_path):
     assert list(read_dictionary(tmp_path / "a.txt")) == ["machine learning", "维生素 C", "C++"]
 
 
+@pytest.mark.parametrize(
+    ("name", "contents", "expected"),
+    [
+        ("a.txt", "云原生网关,nz", {"云原生网关": 1}),
+        ("a.txt", "云原生网关，10\n人心齐，泰山移", {"云原生网关": 10, "人心齐，泰山移": 10}),
+        ("a.txt", "人心齐,泰山移\n云 5", {"人心齐,泰山移": 5, "云": 5}),
+        ("a.txt", "网关 1,000", {"网关": 1000}),
+        ("a.txt", "华为 5G\t3", {"华为 5G": 3}),
+        ("a.csv", '网关,"1,000"', {"网关": 1000}),
+        ("a.csv", "序号,名称\n1,云原生网关", {"云原生网关": 1}),
+        ("a.csv", "1,云原生网关,7\n2,蓝翔,3", {"云原生网关": 7, "蓝翔": 3}),
+        ("a.csv", "```\n网关,5\n云,2\n合计,7\n```", {"网关": 5, "云": 2}),
+        ("a.csv", "网关,5\n云,2\n合计,3", {"网关": 5, "云": 2, "合计": 3}),
+        ("a.csv", "词,词频\n网关,5", {"网关": 5}),
+        ("a.csv", "菜品,销量\n酸辣粉,5", {"酸辣粉": 5}),
+        ("a.csv", "蓝翔,nz\n网关,5\n云,5", {"蓝翔": 5, "网关": 5, "云": 5}),
+        ("a.csv", "蓝翔\n名称\n网关", {"蓝翔": 1, "名称": 1, "网关": 1}),
+    ],
+)
+def test_only_the_words_are_words(tmp_path, name, contents, expected):
+    (tmp_path / name).write_text(contents, encoding="utf-8")
+    assert read_dictionary(tmp_path / name) == expected
+
+
+def test_a_misspelt_frequency(tmp_path):
+    (tmp_path / "a.txt").write_text("蓝翔\n酸辣粉 350x\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="row 2: the frequency of '酸辣粉' is '350x'"):
+        read_dictionary(tmp_path / "a.txt")
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["我的词典"], ["词频", "词语"], [10, "网关"]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read_dictionary(tmp_path / "a.xlsx") == {"网关": 10}
+
+
 def test_another_encoding(tmp_path):
-    (tmp_path / "gb.txt").write_bytes("云计算\n".encode("gb18030"))
-    with pytest.raises(ValueError, match=r"gb\.txt: not utf-8"):
-        DictSegmenter(tmp_path / "gb.txt")
+    (tmp_path / "gb.txt").write_bytes("云计算\n区块链\n".encode("gb18030"))
+    with pytest.raises(ValueError, match=r"gb\.txt, row 1: not utf-8"):
+        DictSegmenter(tmp_path / "gb.txt", encoding="utf-8")
+    assert DictSegmenter(tmp_path / "gb.txt").knows("云计算")
     assert DictSegmenter(tmp_path / "gb.txt", encoding="gb18030").knows("云计算")

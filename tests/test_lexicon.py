@@ -52,9 +52,10 @@ def test_hownet(tmp_path):
     assert Lexicon.read(tmp_path) == expected
     for name, text in files.items():
         (tmp_path / name).write_bytes(text.encode())
-    with pytest.raises(ValueError, match="not gb18030 text; give its encoding"):
-        Lexicon.read(tmp_path)
-    assert Lexicon.read(tmp_path, "utf-8") == expected
+        assert Lexicon.read(tmp_path) == expected  # with the encodings mixed
+    for number, path in enumerate(list(tmp_path.iterdir())):
+        path.rename(tmp_path / f"{number}.txt")
+    assert Lexicon.read(tmp_path) == expected
 
 
 def test_ntusd(tmp_path):
@@ -82,15 +83,16 @@ def test_plain_tables(tmp_path, contents):
     ("contents", "message"),
     [
         ("", "holds no words"),
-        ("word,polarity\n好,1\nTotal,1\n", "row 3 looks like a row of totals"),
+        ("word,polarity\n好,1\nTotal,1\n", "row 3: it looks like a row of totals"),
         ("好\n棒\n", "positive or negative in its file's name"),
+        ("好,NaN\n差,-1\n坏,-2\n", "row 1: the polarity 'nan'"),
         ("word,polarity\n好,maybe\n", "row 2: the polarity 'maybe'"),
         ("word,polarity,intensity\n好,1,-3\n", "row 2: the intensity"),
     ],
 )
 def test_bad_tables(tmp_path, contents, message):
     (tmp_path / "a.csv").write_text(contents, "utf-8")
-    with pytest.raises(ValueError, match=f"a.csv: .*{message}"):
+    with pytest.raises(ValueError, match=f"a.csv.*{message}"):
         Lexicon.read(tmp_path / "a.csv")
 
 
@@ -102,3 +104,80 @@ def test_merging_and_saving(tmp_path):
         merged.save(tmp_path / name)
         assert (pk.load if name == "a.pk" else Lexicon.read)(tmp_path / name) == merged
     assert "\n'=_=," in (tmp_path / "a.csv").read_text("utf-8")
+
+
+def read(folder, name, contents, **options):
+    (folder / name).write_text(contents, "utf-8")
+    return Lexicon.read(folder / name, **options)
+
+
+SIDES = Lexicon({"扭亏": 1, "暴雷": -1})
+SCORED = Lexicon([("扭亏", 1, 7.5), ("暴雷", -1, 10)])
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "expected"),
+    [
+        ("否定词表.txt", "休想 1\n甭 1\n", Lexicon(negators=["休想", "甭"])),
+        ("否定词.txt", "休想\n甭\n", Lexicon(negators=["休想", "甭"])),
+        ("negation.txt", "休想\n", Lexicon(negators=["休想"])),
+        ("程度副词.txt", "略显 0.5\n贼 2\n", Lexicon(degrees={"略显": 0.5, "贼": 2})),
+        ("degree.csv", "word,factor\n略显,0.5\n", Lexicon(degrees={"略显": 0.5})),
+        ("a.txt", "金融词典\n扭亏\t1.5\n暴雷\t-2\n", SCORED),
+        ("a.txt", "# 词\t分\n扭亏\t1.5\n# 跌\n暴雷\t-2\n", SCORED),
+        ("a.txt", "金融情感词典\n扭亏\t1.5\n", Lexicon([("扭亏", 1, 7.5)])),
+        ("a.tsv", "扭亏\t1.5\n暴雷\t-2\n合计\t-0.5\n", SCORED),
+        ("a.txt", "扭亏 1.5\n暴雷 -2\n", SCORED),
+        ("a.csv", "序号,名称,数值\n1,扭亏,1.5\n2,暴雷,-2\n", SCORED),
+        ("a.csv", "扭亏,positive\n暴雷,-1\n", SIDES),
+        ("a.csv", 'word,polarity\n"扭亏,1\n暴雷,-1\n', Lexicon({'"扭亏': 1, "暴雷": -1})),
+        ("a.csv", 'word,polarity\n扭亏,"1,000"\n暴雷,-1\n', SIDES + Lexicon([("扭亏", 1, 5000)])),
+        ("negative.txt", "暴雷 2\n", Lexicon([("暴雷", -1, 10)])),
+        ("posdict.txt", "积极\nwell done\n", Lexicon({"积极": 1, "well done": 1})),
+        ("positive.csv", "word\n扭亏\n", Lexicon({"扭亏": 1})),
+        (
+            "a.csv",
+            "词语,情感分类,强度,极性\n给力,PH,7,1\n垃圾,NN,0,2\n",
+            Lexicon([("给力", 1, 7, "PH"), ("垃圾", -1, 1, "NN")]),
+        ),
+    ],
+)
+def test_what_a_list_means(tmp_path, name, contents, expected):
+    assert read(tmp_path, name, contents) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"),
+    [
+        ("a.csv", "词语,极性\n给力,1\n垃圾,2\n"),
+        ("a.csv", "word,label\n给力,1\n垃圾,0\n"),
+        ("a.csv", "word,polarity\n给力,0.9\n垃圾,0.1\n"),
+        ("a.txt", "云计算 10\n区块链 5\n"),
+        ("a.txt", "休想 1\n"),
+        ("a.txt", "略显 0.5\n贼 2\n"),
+        ("l_post_words.txt", "帖子\n"),
+        ("pos_and_neg.txt", "给力\n垃圾\n"),
+        ("not_positive.txt", "一般\n"),
+    ],
+)
+def test_an_unclear_list_is_never_praise(tmp_path, name, contents):
+    with pytest.raises(ValueError, match="kind="):
+        read(tmp_path, name, contents)
+
+
+def test_the_kind_can_be_said(tmp_path):
+    assert read(tmp_path, "l_post_words.txt", "给力\n", kind="positive") == Lexicon({"给力": 1})
+    assert read(tmp_path, "positive.txt", "休想 1\n", kind="negator") == Lexicon(negators=["休想"])
+    with pytest.raises(ValueError, match="kind must be one of"):
+        read(tmp_path, "a.txt", "给力\n", kind="good")
+
+
+def test_workbooks_of_lists(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["扭亏"])
+    book.save(tmp_path / "positive.xlsx")
+    assert Lexicon.read(tmp_path / "positive.xlsx") == Lexicon({"扭亏": 1})
+    book.active.title = "正面"
+    book.create_sheet("Negative").append(["暴雷"])
+    book.save(tmp_path / "a.xlsx")
+    assert Lexicon.read(tmp_path / "a.xlsx") == SIDES

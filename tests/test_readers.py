@@ -4,13 +4,18 @@ import bz2
 import gzip
 import json
 import lzma
+from zipfile import ZipFile
 
 import openpyxl
+import pandas as pd
 import pytest
+import xlwt
 
+from pykernel.cli.input import read_batches
+from pykernel.cli.input.source import Source
 from pykernel.cli.labels import unify_labels
-from pykernel.cli.readers import decoding, read_batches
-from pykernel.cli.readers.source import Source
+from pykernel.tables import decoding
+from pykernel.tables.file import TableFile
 
 ROWS = [("很好用", "1"), ("太差了", "0")]
 CSV = "text,label\n很好用,1\n太差了,0\n"
@@ -21,6 +26,7 @@ JSONL = '{"text": "很好用", "label": 1}\n{"text": "太差了", "label": 0}\n'
 def block_size(request, monkeypatch):
     """Nothing may depend on where a block of bytes ends."""
     monkeypatch.setattr(decoding, "BLOCK_BYTES", request.param)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", max(request.param, 40))
 
 
 @pytest.fixture
@@ -48,13 +54,17 @@ def workbook(tmp_path):
     return workbook
 
 
+def batches(path, format=None, encoding=None, sheet=None, **options):
+    return read_batches(Source(TableFile(path, format, encoding, sheet), **options))
+
+
 def labelled(path, **options):
-    batches = read_batches(Source(path, labelled=True, **options))
-    return [row for batch in batches for row in zip(batch.texts, batch.labels, strict=True)]
+    found = batches(path, labelled=True, **options)
+    return [row for batch in found for row in zip(batch.texts, batch.labels, strict=True)]
 
 
 def texts(path, **options):
-    return [text for batch in read_batches(Source(path, **options)) for text in batch.texts]
+    return [text for batch in batches(path, **options) for text in batch.texts]
 
 
 TABLES = {
@@ -75,6 +85,11 @@ TABLES = {
     "index column": ",label,review\n0,1,很好用\n1,0,太差了\n",
     "chinese names": "类别,评论内容\n1,很好用\n0,太差了\n",
     "own name wins": "title,text,category,label\n甲,很好用,书,1\n乙,太差了,书,0\n",
+    "no header": "很好用,1\n太差了,0\n",
+    "no header, labels first": "1\t很好用\n0\t太差了\n",
+    "title as wide, with no gap": "导出人,张三\n" + CSV,
+    "a stranger's name for the text": "序号,客户留言,label\n1,很好用,1\n2,太差了,0\n",
+    "numbers under a text's name": "评价,文字,标签\n5,很好用,1\n1,太差了,0\n",
     "cells like names": ",content,kind,label\n0,很好用,text,1\n1,太差了,text,0\n",
 }
 
@@ -139,12 +154,149 @@ def test_compressed_files(save, suffix, module, kind, content):
             labelled(save(name, damaged))
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
-def test_other_encodings_need_the_option(save, encoding):
-    path = save("a.csv", "\ufeff" + CSV.replace("text", '"text"'), encoding)
-    assert labelled(path, encoding=encoding) == ROWS
-    with pytest.raises(ValueError, match=r"a\.csv, row 1: not utf-8 text.*--encoding"):
-        labelled(path)
+@pytest.mark.parametrize("encoding", ["gbk", "gb18030", "big5", "utf-16", "utf-8-sig"])
+def test_the_encoding_is_found(save, encoding):
+    assert labelled(save("a.csv", CSV, encoding)) == ROWS
+
+
+def test_the_option_overrides_it(save):
+    assert labelled(save("a.csv", CSV, "utf-16-le"), encoding="utf-16-le") == ROWS
+    with pytest.raises(ValueError, match=r"a\.csv, row 2: not utf-8 text; give its encoding"):
+        labelled(save("a.csv", CSV, "gbk"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("content", [CSV.encode("utf-16-le"), bytes(range(256))])
+def test_where_it_is_unclear_the_option_is_asked_for(save, content):
+    with pytest.raises(ValueError, match="give its encoding"):
+        labelled(save("a.csv", content))
+
+
+COMPLAINTS = "序号,客户留言,问题类别\n1,快递太慢了,物流\n2,书写得真好,内容\n3,质量很好,质量\n"
+
+
+def test_a_familiar_name_in_the_data_is_no_header(save):
+    assert texts(save("a.csv", COMPLAINTS)) == ["快递太慢了", "书写得真好", "质量很好"]
+    assert labelled(save("a.csv", COMPLAINTS), label_column="3")[1] == ("书写得真好", "内容")
+
+
+@pytest.mark.parametrize("first", ["快递太慢了,物流", "书写得真好,内容"])
+def test_nor_where_there_is_no_header(save, first):
+    rows = [first, *["印刷很清楚,内容", "包装全破了,物流"] * 3]
+    assert labelled(save("a.csv", "\n".join(rows))) == [tuple(row.split(",")) for row in rows]
+
+
+def test_the_user_settles_a_row_that_could_be_either(save):
+    path = save("a.csv", "快递太慢了,物流\n书写得真好,内容\n")
+    with pytest.raises(ValueError, match=r"row 1: .* the header or data; give --header or --no-h"):
+        texts(path)
+    assert texts(path, has_header=False) == ["快递太慢了", "书写得真好"]
+    assert texts(path, has_header=True) == ["书写得真好"]
+
+
+def test_ratings_under_a_texts_name_are_not_taken_in_silence(save):
+    rows = "好评,快递非常快\n差评,包装全破了\n" * 3
+    with pytest.raises(ValueError, match="any of the columns '评价', '详情'"):
+        texts(save("a.csv", "评价,详情\n" + rows))
+
+
+def test_two_stray_quotes_join_no_rows(save):
+    path = save("a.tsv", 'text\tlabel\n"太差了\tneg\n一般\tneg\n屏幕15"\tpos\n')
+    assert labelled(path) == [('"太差了', "neg"), ("一般", "neg"), ('屏幕15"', "pos")]
+    assert labelled(save("a.tsv", 'text\tlabel\n"很好\n再买"\tpos\n')) == [("很好\n再买", "pos")]
+
+
+def test_one_stray_quote_loses_no_rows(save):
+    assert labelled(save("a.csv", CSV + '"还行,1\n不贵,1\n'))[2:] == [('"还行', "1"), ("不贵", "1")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.replace(",", "\t"),
+        "很好用\t1\n太差了\t0\n",
+        "__label__1 很好用\n\n太差了\t__label__0\n",
+    ],
+)
+def test_a_txt_file_may_be_a_table(save, content):
+    assert labelled(save("a.txt", content)) == ROWS
+    assert list(filter(None, texts(save("a.txt", content)))) == ["很好用", "太差了"]
+
+
+@pytest.mark.parametrize(
+    "content", ["很好,1\n太差,0\n", "很好\t再买\n太差\t退了\n", "内容\n很好\n"]
+)
+def test_or_only_look_like_one(save, content):
+    assert texts(save("a.txt", content)) == content.splitlines()
+
+
+def test_a_json_array(save):
+    records = [{"text": text, "label": int(label)} for text, label in ROWS]
+    assert labelled(save("a.json", json.dumps(records, indent=2))) == ROWS
+    assert texts(save("a.json", '["很好用", "太差了"]')) == ["很好用", "太差了"]
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.ods"])
+def test_what_pandas_saves(tmp_path, name):
+    frame = pd.DataFrame({"text": ["很好用", "太差了"], "label": [1, 0]})
+    (frame.to_parquet if name == "a.parquet" else frame.to_excel)(tmp_path / name)
+    assert labelled(tmp_path / name) == ROWS
+
+
+def test_the_old_kind_of_workbook(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("一月")
+    for number, row in enumerate([("text", "label"), ("很好用", 1), ("太差了", 0)]):
+        for column, cell in enumerate(row):
+            sheet.write(number, column, cell)
+    book.save(tmp_path / "a.xls")
+    assert labelled(tmp_path / "a.xls") == ROWS
+
+
+def rewritten(path, *changes):
+    """The workbook, with some bytes of its XML replaced."""
+    copy = path.with_name("changed.xlsx")
+    with ZipFile(path) as old, ZipFile(copy, "w") as new:
+        parts = {name: old.read(name) for name in old.namelist()}
+        assert all(any(before in xml for xml in parts.values()) for before, _ in changes)
+        for name, xml in parts.items():
+            for before, after in changes:
+                xml = xml.replace(before, after)
+            new.writestr(name, xml)
+    return copy
+
+
+TRANSITIONAL, STRICT = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(b"</fills>", b"<fill/></fills>")],
+        [(b'"A1:B3"', b'"A1:A1"')],
+        [
+            (TRANSITIONAL + b"spreadsheetml/2006/main", STRICT + b"spreadsheetml/main"),
+            (TRANSITIONAL + b"officeDocument/2006/rel", STRICT + b"officeDocument/rel"),
+        ],
+    ],
+    ids=["an empty fill", "a wrong dimension", "strict"],
+)
+def test_workbooks_as_other_programs_write_them(workbook, changes):
+    assert labelled(rewritten(workbook(data=[["text", "label"], *ROWS]), *changes)) == ROWS
+
+
+def test_escapes_are_read_as_excel_shows_them(workbook):
+    path = workbook(data=[["text"], ["ONE"], ["TWO"]])
+    changes = (b"ONE", b"lit_x005F_x0041_eral"), (b"TWO", b"_xD83D__xDE00_")
+    assert texts(rewritten(path, *changes)) == ["lit_x0041_eral", "😀"]
+
+
+def test_a_merged_label_is_that_of_each_of_its_rows(workbook):
+    path = workbook(data=[[], [None, "label", "text"], [None, 1, "很好用"], [None, None, "不错"]])
+    book = openpyxl.load_workbook(path)
+    book["data"].merge_cells("B3:B4")
+    book.save(path)
+    assert labelled(path) == [("很好用", "1"), ("不错", "1")]
 
 
 def test_format_overrides_the_suffix(save):
@@ -156,23 +308,26 @@ def test_format_overrides_the_suffix(save):
     [
         ("a.csv", "", ": is empty"),
         ("a.csv", "text,label\n", ": holds no labelled texts"),
-        ("a.csv", ",甲,乙\n0,好,1\n", ", row 1: no text column among '甲', '乙'.*--text-column"),
+        ("a.csv", ",甲,乙\n0,2,1\n", ", row 1: no text column among '甲', '乙'.*--text-column"),
         ("a.csv", "text,stars\n好,1\n", ", row 1: no label column among 'text', 'stars'"),
         ("a.csv", "标题,正文,label\n甲,乙,1\n", ", row 1: .*any of the columns '标题', '正文'"),
-        ("a.csv", "text,text,label\n甲,乙,1\n", ", row 1: .*rename"),
+        ("a.csv", "text,text,label\n甲,乙,1\n", ", row 1: .*its number"),
         ("a.csv", CSV + "\n还行,\n", ", row 5: no label"),
-        ("a.csv", CSV + "还行,不贵,1\n", ", row 4: 3 cells under a header of 2"),
-        ("a.csv", CSV + '"还行,1\n不贵,1\n', ", row 4: a quoted cell does not end"),
-        ("a.csv", CSV.encode() + b"\xff,1\n", ", row 4: not utf-8"),
-        ("a.csv", CSV.encode() + "好".encode()[:2], ", row 4: not utf-8"),
+        ("a.csv", CSV + "还行,不贵,1\n", ", row 4: 3 cells in a table of 2 columns"),
+        ("a.csv", CSV + '"还行\n不贵,1\n', ", row 4: a quoted cell does not end"),
+        ("a.csv", CSV.encode() + b"\xff,1\n", ".*give its encoding"),
+        ("a.csv", CSV.encode() + "好".encode()[:2], ".*give its encoding"),
+        ("a.json", '[{"text": "好"}', ": not a JSON array"),
+        ("a.txt", "__label__a __label__b 好", ", row 1: 'label' holds a list"),
+        ("a.parquet", CSV, ": not a readable Parquet file"),
         ("a.jsonl", JSONL + '{"text": "好', ", row 3: expected one JSON object"),
         ("a.jsonl", JSONL + "[1]", ", row 3: expected one JSON object"),
         ("a.jsonl", JSONL + '{"title": "好", "label": 1}', ", row 3: no 'text' among"),
         ("a.jsonl", JSONL + '{"text": "好", "label": NaN}', ", row 3: no label"),
         ("a.jsonl", JSONL + '{"text": "好", "label": [1]}', ", row 3: 'label' holds a list"),
-        ("a.txt", CSV, ": text lines have no labels.*--format"),
-        ("a.xls", CSV, r": cannot read \.xls"),
-        ("a.xlsx", CSV, ": not a readable xlsx workbook"),
+        ("a.txt", "很好用\n太差了\n", ": text lines have no labels.*--format"),
+        ("a.pdf", CSV, r": cannot read \.pdf"),
+        ("a.xlsx", CSV, ": not a readable workbook"),
     ],
 )
 def test_bad_input_names_file_row_and_cause(save, name, content, message):
@@ -183,7 +338,7 @@ def test_bad_input_names_file_row_and_cause(save, name, content, message):
 @pytest.mark.parametrize("option", ["text_column", "sheet"])
 def test_an_option_that_does_not_apply_is_refused(save, option):
     with pytest.raises(ValueError, match=r"no columns|only a workbook"):
-        texts(save("a.txt", CSV), **{option: "text"})
+        texts(save("a.txt", "很好用\n"), **{option: "text"})
 
 
 def test_untidy_workbook(workbook):
@@ -218,9 +373,9 @@ def test_folder_errors_name_the_document(save, tmp_path):
     with pytest.raises(ValueError, match="a folder of files for each class"):
         labelled(tmp_path)
     save("好评/a.txt", "很好用", "gb18030")
-    with pytest.raises(ValueError, match=r"a\.txt, row 1: .*--encoding"):
-        labelled(tmp_path)
-    assert labelled(tmp_path, encoding="gb18030") == [("很好用", "好评")]
+    with pytest.raises(ValueError, match=r"a\.txt, row 1: not utf-8"):
+        labelled(tmp_path, encoding="utf-8")
+    assert labelled(tmp_path) == [("很好用", "好评")]
 
 
 def test_labels_get_one_spelling():

@@ -39,6 +39,15 @@ class Queries(NamedTuple):
     owners: NDArray[Any]  # the text of each
 
 
+class HeldOutScore(NamedTuple):
+    n_right: int
+    n_texts: int
+
+    @classmethod
+    def of(cls, scores: NDArray[np.float64], truth: Classes) -> HeldOutScore:
+        return cls(int((scores.argmax(axis=1) == truth).sum()), len(truth))
+
+
 class Fold(NamedTuple):
     held_out: NDArray[np.bool_]  # of each text
     rows: Rows  # of every text, in the columns to learn from
@@ -79,9 +88,7 @@ class CrossValidation:
 
         largest_fold = min(PLENTY, PLENTY_OF_SCORES // len(sizes))
         n_parts = max(FOLDS, len(self.originals) // largest_fold) if sample else FOLDS
-        parts = np.empty(len(classes), np.intp)
-        parts[self.originals] = _deal(classes[self.originals], n_parts, blocks)
-        parts = parts[copies.originals[copies.groups]]
+        parts = deal_folds(copies, classes, n_parts, blocks=blocks)
 
         self.folds: list[Fold] = []
         self.tested = np.empty(0, np.intp)
@@ -114,21 +121,23 @@ class CrossValidation:
         return np.concatenate(parts, dtype=np.float64)[order]
 
 
-def _deal(classes: Classes, n_parts: int, blocks: bool) -> NDArray[np.intp]:
-    """Each text's part. One that is alone in its class gets -1, and is never held out."""
-    order = np.arange(len(classes))
+def deal_folds(
+    copies: Copies, classes: Classes, n_folds: int = FOLDS, *, blocks: bool = False
+) -> NDArray[np.intp]:
+    """Each text's fold. One that is its class's only text gets -1, and is never held out."""
+    order = np.sort(copies.originals)
     if not blocks:
         np.random.default_rng(0).shuffle(order)
     order = order[np.argsort(classes[order], kind="stable")]
-    class_sizes = np.bincount(classes)[classes[order]]
+    class_sizes = np.bincount(classes[order])[classes[order]]
     order = order[class_sizes > 1]
     class_sizes = class_sizes[class_sizes > 1]
 
-    parts = np.full(len(classes), -1)
+    folds = np.full(len(classes), -1)
     turns = np.arange(len(order))
     if blocks:
         ranks = turns - np.searchsorted(classes[order], classes[order])
-        parts[order] = ranks * n_parts // class_sizes
+        folds[order] = ranks * n_folds // class_sizes
     else:
-        parts[order] = turns % n_parts
-    return parts
+        folds[order] = turns % n_folds
+    return folds[copies.originals[copies.groups]]

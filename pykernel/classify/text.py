@@ -42,6 +42,10 @@ class TextClassifier(Estimator):
         are, for `explain` to show. Whoever has the model can then read them.
     n_jobs : threads for fitting and for batches. The result does not depend on them.
 
+    Attributes
+    ----------
+    held_out_ : (n_right, n_texts) among the training texts that `fit` held out. It is not saved.
+
     >>> classifier = TextClassifier().fit(["质量很好", "质量很差"], ["good", "bad"])
     >>> classifier.predict(["真好"]).tolist()
     ['good']
@@ -79,7 +83,7 @@ class TextClassifier(Estimator):
         from pykernel.classify.training import train
 
         require_choice("method", self.method, METHODS)
-        self._predictor = train(self, texts, labels, progress or (lambda *_: None))
+        self._predictor, self.held_out_ = train(self, texts, labels, progress or (lambda *_: None))
         return self
 
     def predict_one(self, text: Text) -> tuple[Any, float]:

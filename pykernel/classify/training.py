@@ -15,7 +15,7 @@ from pykernel._labels import encode_labels
 from pykernel._sparse import Rows
 from pykernel.classify import linear
 from pykernel.classify.calibration import Calibration
-from pykernel.classify.held_out import CrossValidation
+from pykernel.classify.held_out import CrossValidation, HeldOutScore
 from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
 from pykernel.classify.nearest import NearestPredictor, pack_openings, vote_scores
 from pykernel.classify.packing import Centred, Weights, pack
@@ -45,7 +45,7 @@ SMALL_CORPUS = 2_000  # texts: below this, a term seen once is still worth keepi
 
 def train(
     settings: TextClassifier, texts: Iterable[Text], labels: Iterable[Any], progress: Progress
-) -> LinearPredictor | NearestPredictor:
+) -> tuple[LinearPredictor | NearestPredictor, HeldOutScore]:
     texts = _core.as_texts(texts)
     names, classes = encode_labels(labels, len(texts))
     if len(names) < 2:
@@ -65,15 +65,15 @@ def train(
     predictor: LinearPredictor | NearestPredictor
     if settings.method in ("knn", "gis"):
         progress("training", 0, 1)
-        tables = _train_nearest(settings, training, classes)
+        tables, score = _train_nearest(settings, training, classes)
         if settings.keep_texts:
             tables |= pack_openings(texts)
         predictor = NearestPredictor(vectorizer, tuple(names.tolist()), tables)
     else:
-        tables = _train_linear(settings, vectorizer, training, classes, progress)
+        tables, score = _train_linear(settings, vectorizer, training, classes, progress)
         predictor = LinearPredictor(vectorizer, tuple(names.tolist()), tables)
     progress("training", 1, 1)
-    return predictor
+    return predictor, score
 
 
 def _vectorizer(settings: TextClassifier, n_texts: int) -> TextVectorizer:
@@ -101,7 +101,7 @@ class _Vote(NamedTuple):
 
 def _train_nearest(
     settings: TextClassifier, training: TrainingSet, classes: Classes
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], HeldOutScore]:
     clusters = None
     if settings.method == "gis":
         size = usual_size(len(classes))
@@ -119,9 +119,11 @@ def _train_nearest(
         return _Vote(electorate, settings.n_neighbors, settings.n_jobs)
 
     validation = CrossValidation(training, classes, sample=True)
-    calibration = Calibration.fit(validation.scores(learn, classes), classes[validation.tested])
+    scores = validation.scores(learn, classes)
+    truth = classes[validation.tested]
     electorate = learn(training.rows, classes).electorate
-    return electorate.to_state() | {"k": settings.n_neighbors, "calibration": calibration}
+    tables = {"k": settings.n_neighbors, "calibration": Calibration.fit(scores, truth)}
+    return electorate.to_state() | tables, HeldOutScore.of(scores, truth)
 
 
 def _learners(settings: TextClassifier, n_classes: int) -> list[Learner]:
@@ -137,7 +139,7 @@ def _learners(settings: TextClassifier, n_classes: int) -> list[Learner]:
 
 def _choose(
     learners: list[Learner], training: TrainingSet, classes: Classes, progress: Progress
-) -> tuple[Learner, Calibration]:
+) -> tuple[Learner, Calibration, HeldOutScore]:
     """Try each learner on held-out texts, until one is no more accurate than the last."""
     validation = CrossValidation(training, classes, sample=True)
     truth = classes[validation.tested]
@@ -149,11 +151,11 @@ def _choose(
     most_right = -1
     for learn in learners:
         scores = validation.scores(learn, classes, on_fold=report)
-        right = int((scores.argmax(axis=1) == truth).sum())
+        right = HeldOutScore.of(scores, truth).n_right
         if right <= most_right:
             break
         most_right, best, best_scores = right, learn, scores
-    return best, Calibration.fit(best_scores, truth)
+    return best, Calibration.fit(best_scores, truth), HeldOutScore(most_right, len(truth))
 
 
 def _train_linear(
@@ -162,11 +164,13 @@ def _train_linear(
     training: TrainingSet,
     classes: Classes,
     progress: Progress,
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], HeldOutScore]:
     sizes = np.bincount(classes)
-    learn, calibration = _choose(_learners(settings, len(sizes)), training, classes, progress)
+    learn, calibration, score = _choose(
+        _learners(settings, len(sizes)), training, classes, progress
+    )
     progress("training", 0, 1)
     model: Weights = Centred(learn(training.rows, classes))
     if vectorizer.negation:
         model = add_twins(vectorizer, model, training.rows)
-    return pack(model, vectorizer.n_terms_, calibration, sizes / sizes.sum())
+    return pack(model, vectorizer.n_terms_, calibration, sizes / sizes.sum()), score

@@ -4,63 +4,116 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 
 from pykernel._spreadsheet import inert
-from pykernel.cli import options
+from pykernel.cli import options, writers
+from pykernel.cli.input import read_batches
+from pykernel.cli.input.source import Batch, Columns, Source
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
-from pykernel.cli.readers import read_batches
-from pykernel.cli.readers.source import Batch
-from pykernel.cli.writers import Rows, table_format
+from pykernel.tables.cells import ABSENT
 
 Prediction = tuple[object, float]
+Answer = Callable[[Batch], Iterable[Sequence[object]]]  # a command's own cells, for each text
 
 
 def answer_texts(
     args: Namespace,
-    columns: Sequence[str],
-    answer: Callable[[Batch], Rows],
+    source: Source,
+    own: Sequence[str],
+    answer: Answer,
     plain: Callable[[Batch], str],
-    extra: str | None = None,
 ) -> None:
-    """Write each batch's `answer` if `--output` names a table, and else its `plain` lines."""
-    source = options.source(args)._replace(extra=extra)
+    """Add each batch's `answer` to its rows if `--output` is a table; else write `plain` lines."""
     check_destination(args.output, source, getattr(args, "model", None))
-    heading, render = table_format(args.output, columns) or ("", None)
-    streaming = source.path is None and args.output is None
+    if writers.is_table(args.output):
+        try:
+            _answer_in_a_table(args.output, source, own, answer, None)
+        except writers.ColumnsChanged:
+            if source.file.path is None or not source.file.path.is_file():
+                raise
+            for batch in read_batches(source):  # the last has every key
+                columns = batch.columns
+            _answer_in_a_table(args.output, source, own, answer, columns)
+        return
+
+    streaming = source.file.path is None and args.output is None
     with (
         open_output(args.output, streaming=streaming) as file,
         closing(Progress(wanted=not streaming)) as progress,
     ):
-        write_text(file, heading)
         for batch in read_batches(source, progress):
-            write_text(file, render(answer(batch)) if render else plain(batch))
+            write_text(file, plain(batch))
+
+
+def _answer_in_a_table(
+    path: Path, source: Source, own: Sequence[str], answer: Answer, columns: Columns | None
+) -> None:
+    with writers.open_table(path) as write, closing(Progress()) as progress:
+        batch = None
+        for batch in read_batches(source, progress):
+            given = columns or batch.columns
+            write(writers.with_own(given, own), joined(given, batch.rows(), answer(batch)))
+        if batch is None:
+            write(writers.with_own(Batch([]).columns, own), [])
+
+
+def joined(
+    columns: Columns, rows: writers.Rows, answers: Iterable[Sequence[object]]
+) -> writers.Rows:
+    """Each row, as wide as `columns`, and then its answer."""
+    width = len(columns.names)
+    if any(len(row) < width for row in rows):
+        rows = [[*row, *[ABSENT] * (width - len(row))] for row in rows]
+    return [(*row, *answer) for row, answer in zip(rows, answers, strict=True)]
 
 
 def label_texts(
-    args: Namespace, classify: Callable[[Batch], Iterable[Prediction]], extra: str | None = None
+    args: Namespace,
+    classify: Callable[[Batch], Iterable[Prediction]],
+    extra: str | None = None,
+    *,
+    scored: bool = False,
 ) -> None:
-    """Write a label and its probability before each text, or before each document's path."""
-    source = options.source(args)
+    """Give each text a label and its probability; if `scored`, also that of "positive"."""
+    source = options.source(args)._replace(extra=extra)
+    own = ("label", "probability", "score") if scored else ("label", "probability")
     blanks = 0
 
-    def answer(batch: Batch) -> list[tuple[object, float, str]]:
+    def predict(batch: Batch) -> list[Prediction | None]:
         nonlocal blanks
-        blanks += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-        pairs = zip(classify(batch), batch.files or batch.texts, strict=True)
-        return [(label, probability, text) for (label, probability), text in pairs]
+        pairs = zip(classify(batch), batch.texts, batch.extras or batch.texts, strict=True)
+        found = [each if text.strip() or title.strip() else None for each, text, title in pairs]
+        blanks += found.count(None)
+        return found
 
-    columns = "label", "probability", "file" if source.is_folder else "text"
-    answer_texts(args, columns, answer, lambda batch: _prediction_lines(answer(batch)), extra)
+    def answer(batch: Batch) -> Iterable[Sequence[object]]:
+        blank = (None,) * len(own)
+        if scored:
+            return [(*each, _positive_share(*each)) if each else blank for each in predict(batch)]
+        return [each or blank for each in predict(batch)]
+
+    def plain(batch: Batch) -> str:
+        label_field = cache(lambda label: field(str(label)))
+        lines = [
+            f"{label_field(each[0])}\t{each[1]:.3f}\t{field(text)}\n"
+            if each
+            else f"\t\t{field(text)}\n"
+            for each, text in zip(predict(batch), batch.files or batch.texts, strict=True)
+        ]
+        return "".join(lines)
+
+    answer_texts(args, source, own, answer, plain)
     if blanks:
-        source.warn(f"blank texts ({blanks:,}) got the model's answer for no evidence")
+        source.warn(f"blank texts ({blanks:,}) got no answer")
 
 
-def _prediction_lines(rows: Iterable[tuple[object, float, str]]) -> str:
-    label_field = cache(lambda label: _field(str(label)))
-    return "".join([f"{label_field(label)}\t{p:.3f}\t{_field(text)}\n" for label, p, text in rows])
+def _positive_share(label: object, probability: float) -> float:
+    return probability if label == "positive" else 1 - probability
 
 
-def _field(text: str) -> str:
+def field(text: str) -> str:
     # Guarded like a CSV cell, since these lines are often redirected into a spreadsheet.
-    return inert(text.replace("\t", " ").replace("\n", " ").replace("\r", " "))
+    line = text.replace("\t", " ").replace("\n", " ").replace("\r", " ")
+    return line if line[:1].isalnum() else inert(line)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pykernel
 from pykernel.cli.answering import Prediction
-from pykernel.cli.readers.source import Batch
+from pykernel.cli.input.source import Batch
 
 EMOTIONAL = "BayesEmotion", "MIEmotion"
 KINDS = (
@@ -18,11 +19,16 @@ KINDS = (
 
 
 class Classifier:
-    def __init__(self, path: Path, jobs: int, *, mmap: bool = False) -> None:
-        self.model = pykernel.load(path, mmap)
-        kind = type(self.model).__name__
-        if kind not in KINDS:
-            raise ValueError(f"{path}: holds a {kind}, not a text classifier")
+    @classmethod
+    def load(cls, path: Path, jobs: int) -> "Classifier":
+        model = pykernel.load(path)
+        if type(model).__name__ not in KINDS:
+            raise ValueError(f"{path}: holds a {type(model).__name__}, not a text classifier")
+        return cls(model, jobs)
+
+    def __init__(self, model: Any, jobs: int) -> None:
+        self.model = model
+        kind = type(model).__name__
         self.model.n_jobs, self.is_emotional = jobs, kind in EMOTIONAL
         self.title_column = "title" if kind == "HierarchicalPolarity" else None
         self._kind = kind
@@ -49,12 +55,12 @@ class Classifier:
             best, probabilities = both.argmax(axis=1), both.max(axis=1)
         return zip(self.model.classes_[best].tolist(), probabilities.tolist(), strict=True)
 
-    def forced_sides(self, batch: Batch) -> list[str] | None:
-        """For a model that may say "neutral", what it says when it must choose."""
+    def decide(self, batch: Batch) -> Iterable[Prediction]:
+        """As `predict`, but a model that may say "neutral" has to choose a side."""
         if self._kind != "LexiconPolarity":
-            return None
-        sides: list[str] = self.model.predict(batch.texts, force=True).tolist()
-        return sides
+            return self.predict(batch)
+        sides = self.model.predict(batch.texts, force=True).tolist()
+        return zip(sides, self.model.predict_proba(batch.texts).max(axis=1).tolist(), strict=True)
 
     def respell(self, labels: Sequence[str]) -> Sequence[str]:
         """An emotion may be named in either language, or by its code."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pykernel.cli.readers.columns import name_key
+from pykernel.tables.cells import name_key
 
 
 def unify_labels(labels: Sequence[str], classes: Sequence[str] = ()) -> list[str]:

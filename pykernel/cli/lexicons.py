@@ -21,6 +21,11 @@ def add_lexicon(parser: ArgumentParser) -> None:
         help="a file or a folder; may be given again (default: the bundled lexicon)",
     )
     parser.add_argument("--lexicon-encoding", type=options.encoding, metavar="NAME")
+    parser.add_argument(
+        "--lexicon-kind",
+        metavar="KIND",
+        help="what a list holds, if its name does not say: positive, negative, negator, ...",
+    )
 
 
 def load_lexicon(args: Namespace) -> "Lexicon | None":
@@ -31,7 +36,7 @@ def load_lexicon(args: Namespace) -> "Lexicon | None":
         found = (
             pykernel.load(path)
             if path.suffix == ".pk"
-            else Lexicon.read(path, args.lexicon_encoding)
+            else Lexicon.read(path, args.lexicon_encoding, kind=args.lexicon_kind)
         )
         if not isinstance(found, Lexicon):
             raise ValueError(f"{path}: holds a {type(found).__name__}, not a lexicon")

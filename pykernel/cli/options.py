@@ -1,40 +1,50 @@
 """The options that commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from pykernel.cli.readers import FORMATS
-from pykernel.cli.readers.source import Source
+from pykernel.cli.input.source import Source
+from pykernel.tables.file import FORMATS, TableFile
+
+TABLE_FORMATS = ".xlsx, .csv, .tsv, .jsonl, .parquet or plain text"
 
 
-def add_input(parser: ArgumentParser, *, labelled: bool = False) -> None:
+def add_input(parser: ArgumentParser, *, labelled: bool = False, takes_text: bool = False) -> None:
     """Add the options that `source` reads."""
     parser.set_defaults(labelled=labelled, label_column=None)
     parser.add_argument(
         "file",
         nargs="?",
         default="-",
-        metavar="FILE",
+        metavar="FILE_OR_TEXT" if takes_text else "FILE",
         help="a file, or a folder of documents (default: standard input)",
     )
     group = parser.add_argument_group("reading FILE")
     group.add_argument("--format", choices=FORMATS, help="default: by the suffix, else txt")
-    group.add_argument("--encoding", type=encoding, default="utf-8-sig", help="default: UTF-8")
+    group.add_argument("--encoding", type=encoding, help="default: found from the file")
+    group.add_argument(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether a table has one (default: by its shape)",
+    )
     group.add_argument("--sheet", metavar="NAME", help="the sheet to read from a workbook")
-    group.add_argument("--text-column", metavar="NAME", help="default: text, or a name like it")
+    group.add_argument(
+        "--text-column", metavar="NAME", help="or its number (default: text, or a name like it)"
+    )
     if labelled:
         group.add_argument(
-            "--label-column", metavar="NAME", help="default: label, or a name like it"
+            "--label-column",
+            metavar="NAME",
+            help="or its number (default: label, or a name like it)",
         )
 
 
 def source(args: Namespace) -> Source:
+    path = None if args.file == "-" else Path(args.file)
     return Source(
-        path=None if args.file == "-" else Path(args.file),
+        TableFile(path, args.format, args.encoding, args.sheet, "its encoding with --encoding"),
         labelled=args.labelled,
-        format=args.format,
-        encoding=args.encoding,
-        sheet=args.sheet,
+        has_header=args.header,
         text_column=args.text_column,
         label_column=args.label_column,
     )
@@ -44,7 +54,7 @@ def add_model(parser: ArgumentParser, purpose: str = "a model saved by `pykernel
     parser.add_argument("--model", type=Path, required=True, metavar="PATH", help=purpose)
 
 
-def add_output(parser: ArgumentParser, formats: str = ".csv, .tsv, .jsonl or plain text") -> None:
+def add_output(parser: ArgumentParser, formats: str = TABLE_FORMATS) -> None:
     parser.add_argument(
         "--output", type=Path, metavar="PATH", help=f"write to this file: {formats}"
     )

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from pykernel._files import replacing, require_writable
-from pykernel.cli.readers import file_identities
-from pykernel.cli.readers.source import Source
+from pykernel.cli.input import file_identities
+from pykernel.cli.input.source import Source
 
 SPOOL_BYTES = 64 << 20
 

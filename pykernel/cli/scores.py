@@ -1,10 +1,14 @@
 """Precision, recall and F1 for each class, as a table or as JSON."""
 
 import json
+from collections import Counter
 from typing import NotRequired, TypedDict
 from unicodedata import east_asian_width
 
 from pykernel._spreadsheet import inert
+
+LARGEST_MATRIX = 12  # classes: past this, it would not fit a terminal
+CONFUSIONS_SHOWN = 20
 
 
 class Scores(TypedDict):
@@ -53,6 +57,29 @@ def as_table(report: Report) -> str:
     width = max(columns_of(name) for name, _ in rows)
     lines = [name + " " * (width - columns_of(name)) + figures for name, figures in rows]
     return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def confusions(pairs: list[tuple[str, str]]) -> str:
+    """Of (label, prediction) pairs: the matrix, or with many classes the commonest mistakes."""
+    counts = Counter(pairs)
+    names = sorted({name for pair in counts for name in pair})
+    if len(names) <= LARGEST_MATRIX:
+        rows = [[name, *(str(counts[name, other]) for other in names)] for name in names]
+        return _aligned([["label \\ predicted", *names], *rows])
+    mistakes = [[a, b, str(count)] for (a, b), count in counts.most_common() if a != b]
+    return _aligned([["label", "predicted", "texts"], *mistakes[:CONFUSIONS_SHOWN]])
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    """The first column to the left, and the others to the right."""
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for name, *cells in rows:
+        line = inert(name) + " " * (widths[0] - columns_of(name))
+        for cell, width in zip(cells, widths[1:], strict=True):
+            line += " " * (2 + width - columns_of(cell)) + cell
+        lines.append(line + "\n")
+    return "".join(lines)
 
 
 def _scores(precision: float, recall: float, f1: float, support: int) -> Scores:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pykernel
 from pykernel.cli import options
+from pykernel.cli.input import read_batches
+from pykernel.cli.input.source import Source
 from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
-from pykernel.cli.readers import read_batches
-from pykernel.cli.readers.source import Source
 from pykernel.segment import Segmenter, default_segmenter
 
 
@@ -28,9 +28,8 @@ def add_segmenter(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dict-encoding",
         type=options.encoding,
-        default="utf-8",
         metavar="NAME",
-        help="default: UTF-8",
+        help="default: found from the file",
     )
 
 
@@ -52,7 +51,11 @@ def read_texts(source: Source, progress: Progress) -> Iterator[str]:
 
 def read_sentences(source: Source, progress: Progress) -> list[list[str]]:
     """Each line's words, which white space separates."""
-    lines = (line for text in read_texts(source, progress) for line in text.splitlines())
+    lines = (
+        line
+        for text in read_texts(source._replace(keeps_tabs=True), progress)
+        for line in text.splitlines()
+    )
     sentences = [words for line in lines if (words := line.split())]
     if not sentences:
         raise source.error("holds no sentences")

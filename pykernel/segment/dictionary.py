@@ -30,7 +30,7 @@ class DictSegmenter(Segmenter):
         with fewer words, else with fewer single characters, else the backward one.
     hmm : an HMMSegmenter to find words in the runs of single characters; True for one that is
         counted from these words.
-    encoding : of the file.
+    encoding : of the file; by default it is found from the file.
 
     >>> words = {"研究": 9, "研究生": 3, "生命": 5, "起源": 2}
     >>> DictSegmenter(words).cut("研究生命起源")
@@ -47,7 +47,7 @@ class DictSegmenter(Segmenter):
         method: str = "unigram",
         *,
         hmm: HMMSegmenter | bool | None = False,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
     ) -> None:
         require_choice("method", method, METHODS)
         if isinstance(words, str | os.PathLike):

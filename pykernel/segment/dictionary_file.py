@@ -1,98 +1,132 @@
-"""Dictionary files."""
+"""What the lines or the columns of a dictionary file mean."""
 
-import csv
-import io
 import os
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-_NUMBER = r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
-_is_number = re.compile(_NUMBER).fullmatch
-_spaced_entry = re.compile(
-    # The word grows by whole runs, and none is given back: a long line is then read only once.
-    rf"(\S++(?:\s++\S++)*?)"
-    rf"(?:\s++({_NUMBER})(?:\s++[A-Za-z]\w*+)?|(?<![A-Za-z])\s++(?:[a-z]++|N[RSTZ]?|VN?))?"
+from pykernel.tables import read_tables
+from pykernel.tables.cells import NUMBER, is_figure, name_key, parse_number
+from pykernel.tables.file import TOP_ROWS, Lines, Table, TableFile
+from pykernel.tables.header import (
+    TextRow,
+    all_rows,
+    are_figures,
+    columns_of,
+    could_be_names,
+    find_header,
+)
+
+Entries = Iterator[tuple[str, float | None]]
+
+WORD_COLUMNS = set(
+    "word words term token name 词 词语 词汇 词条 名称 詞 詞語 詞彙 詞條 名稱".split()
+)
+FREQUENCY_COLUMNS = set("freq frequency count weight 词频 频率 频次 次数 权重 詞頻 頻率".split())
+
+_GAP = r"[\s,，;；]++"
+_TAG = r"[a-z]++|N[RSTZ]?|VN?"
+# The word grows by whole runs, and none is given back: a long line is then read only once.
+_split_line = re.compile(
+    rf"([,，;；]*+[^\s,，;；]*+(?:{_GAP}[^\s,，;；]*+)*?)"
+    rf"(?:{_GAP}({NUMBER})(?:{_GAP}[A-Za-z]\w*+)?"
+    rf"|(?:(?<![A-Za-z]){_GAP}|[,，;；]\s*+)(?:{_TAG})"
+    rf"|(?<![\x00-\x7f]){_GAP}([-+]?\d[!-~]*+)(?:{_GAP}(?:{_TAG}))?)?[,，;；]*+"
 ).fullmatch
-_WORD_COLUMNS = set("word words term token 词语 词汇 词条 詞語 詞彙 詞條".split())
-_FREQUENCY_COLUMNS = set("freq frequency count weight 词频 频率 频次 次数 权重 詞頻 頻率".split())
+_is_tag = re.compile(r"[A-Za-z]{1,3}").fullmatch
 
 
-def read_dictionary(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, float]:
+def read_dictionary(path: str | os.PathLike[str], encoding: str | None = None) -> dict[str, float]:
     """Each line's word and frequency. A word with none gets the median, or 1.
 
-    A line is `word [frequency] [part of speech]`, and the last is not used. Spaces may separate
-    them, or tabs, or in a CSV file commas or semicolons. Only with those may a word end in a
-    space and a number. Of a word's lines, the last holds.
+    A line is `word [frequency] [part of speech]`, and the last is not used. Spaces, tabs or commas
+    may separate them; a table or a workbook may also have a header. Only with tabs, or in a table,
+    may a word end in a space and a number. Of a word's lines, the last holds.
     """
-    try:
-        return _read(Path(path), encoding)
-    except UnicodeError:
-        cause = f"not {encoding} text; give its encoding, such as gb18030 or utf-16"
-    except ValueError as error:
-        cause = str(error)
-    raise ValueError(f"{os.fspath(path)}: {cause}")
-
-
-def _read(path: Path, encoding: str) -> dict[str, float]:
-    text = path.read_text(encoding).removeprefix("\ufeff")
-    if "\0" in text:
-        raise UnicodeError
-    found = _table(text) if _is_table(path, text) else _lines(text)
-    if all(map(_is_number, found)):
-        raise ValueError("holds no words")
+    file = TableFile(Path(path), encoding=encoding)
+    contents = read_tables(file, _is_table)
+    if isinstance(contents, Lines):
+        found = dict(_line_entries(file, enumerate(chain.from_iterable(contents.blocks), 1)))
+    else:
+        found = dict(chain.from_iterable(map(_table_entries, contents)))
+    if all(map(is_figure, found)):
+        raise file.error("holds no words")
     given = sorted(count for count in found.values() if count is not None)
     if given and given[0] < 0:
         word = next(word for word, count in found.items() if count == given[0])
-        raise ValueError(f"the frequency of {word!r} is negative")
+        raise file.error(f"the frequency of {word!r} is negative")
     usual = (given and given[len(given) // 2]) or 1.0
     return {word: usual if count is None else count for word, count in found.items()}
 
 
-def _lines(text: str) -> dict[str, float | None]:
-    entries = filter(None, map(_spaced_entry, map(str.strip, text.split("\n"))))
-    return {word: float(count) if count else None for word, count in map(re.Match.groups, entries)}
+def _is_table(separator: str, rows: list[list[str]]) -> bool:
+    """In a .txt file, unless its commas are those of sayings, or of `云计算 1,000`."""
+    if separator == "\t":
+        return True
+    lines = (separator.join(row) for row in rows)
+    has_values = any(is_figure(cell) or _is_tag(cell) for row in rows for cell in row[1:])
+    return has_values and not any(re.search(r"\S\s+\d{1,3},\d{3}\b", line) for line in lines)
 
 
-def _is_table(path: Path, text: str) -> bool:
-    separated = len(re.findall(r"[,;] *[\d\"]|\S *\t", text[:2000]))
-    return path.suffix.lower() in (".csv", ".tsv") or 2 * separated > text.count("\n", 0, 2000)
+def _line_entries(file: TableFile, lines: Iterable[tuple[int, str]]) -> Entries:
+    for number, line in lines:
+        if parts := (line := line.strip()) and _split_line(line):
+            word, count, misspelt = parts.groups()
+            if misspelt:
+                cause = f"the frequency of {word!r} is {misspelt!r}, not a number"
+                raise file.error(f"{cause}; if it is part of the word, use tabs or CSV", number)
+            yield word, float(count.replace(",", "")) if count else None
 
 
-def _table(text: str) -> dict[str, float | None]:
-    separator = max("\t;,", key=text.count)
-    cells = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+def _table_entries(table: Table) -> Entries:
+    rows = all_rows(table)
+    if not rows:
+        return
+    names: list[str] = []
+    place = find_header(rows[:TOP_ROWS], _is_column_name).place
+    if place is not None and _is_header(rows[place:]):
+        names = [name_key(cell) for cell in rows[place].cells]
+        rows = [row for row in rows[place + 1 :] if row.cells != rows[place].cells]
+
+    word_at = next((at for at, name in enumerate(names) if name in WORD_COLUMNS), None)
+    count_at = next((at for at, name in enumerate(names) if name in FREQUENCY_COLUMNS), None)
+    is_by_position = word_at is None and count_at is None
+    if word_at is None:  # pass over a column of serial numbers
+        columns = enumerate(columns_of(rows[:TOP_ROWS]))
+        word_at = next((at for at, cells in columns if cells and not are_figures(cells)), 0)
+
+    is_text = table.file.find_format() == "txt"
+    for number, cells in rows:
+        if is_text and len(cells) == 1:
+            yield from _line_entries(table.file, [(number, cells[0])])
+        elif word := "".join(cells[word_at : word_at + 1]):
+            count = "" if count_at is None else "".join(cells[count_at : count_at + 1])
+            if is_by_position:
+                later = filter(None, cells[word_at + 1 :])
+                count = next((cell for cell in later if not cell[0].isalpha()), "")
+            yield word, _frequency(table, number, word, count) if count else None
+
+
+def _is_column_name(cell: str) -> bool:
+    return name_key(cell) in WORD_COLUMNS or name_key(cell) in FREQUENCY_COLUMNS
+
+
+def _is_header(rows: list[TextRow]) -> bool:
+    """In a dictionary, a word's part of speech may stand where the other words have numbers."""
+    cells = list(filter(None, rows[0].cells))
+    if any(map(_is_column_name, cells)):
+        return not any(map(is_figure, cells))
+    has_numbers = any(map(are_figures, columns_of(rows[1:TOP_ROWS])))
+    has_tags = any(map(_is_tag, cells[1:]))
+    return has_numbers and len(cells) > 1 and could_be_names(cells) and not has_tags
+
+
+def _frequency(table: Table, row: int, word: str, cell: str) -> float:
     try:
-        rows = [[*map(str.strip, row)] for row in cells if "".join(row).strip()]
-    except csv.Error as error:
-        raise ValueError(f"row {cells.line_num}: {error}") from None
-
-    for number, row in enumerate(rows[:10]):
-        names = [cell.lower() for cell in row]
-        if _WORD_COLUMNS.isdisjoint(names) or any(map(_is_number, row)):
-            continue
-        word_at, count_at = (
-            next((i for i, name in enumerate(names) if name in known), None)
-            for known in (_WORD_COLUMNS, _FREQUENCY_COLUMNS)
-        )
-        columns: list[dict[int | None, str]]
-        columns = [dict(enumerate(each)) for each in rows[number + 1 :] if each != row]
-        pairs = ((each.get(word_at, ""), each.get(count_at, "")) for each in columns)
-        return {word: _frequency(word, count, separator) for word, count in pairs if word}
-
-    entries = ([*filter(None, row)] for row in rows)
-    return {
-        word: _frequency(
-            word, next((cell for cell in rest if not cell[0].isalpha()), ""), separator
-        )
-        for word, *rest in entries
-    }
-
-
-def _frequency(word: str, cell: str, separator: str) -> float | None:
-    if separator == ";" and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
-        raise ValueError(f"the frequency of {word!r}, {cell}, may be thousands or a fraction")
-    if re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+", cell):
-        return float(re.sub(r"\D", "", cell))
-    if cell and not _is_number(cell):
-        raise ValueError(f"the frequency of {word!r} is {cell!r}, not a number")
-    return float(cell) if cell else None
+        count = parse_number(cell, table.separator)
+    except ValueError as error:
+        raise table.file.error(f"the frequency of {word!r}, {error}", row) from None
+    if count is None:
+        raise table.file.error(f"the frequency of {word!r} is {cell!r}, not a number", row)
+    return count

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from pykernel._checks import require_positive
+from pykernel._checks import require_choice, require_positive
 from pykernel._model import Model
 from pykernel.features.matcher import Modifiers, fold
 from pykernel.sentiment import starter
 from pykernel.sentiment.categories import key_of
+from pykernel.sentiment.lexicon_kinds import KINDS
 
 
 class Entry(NamedTuple):
@@ -60,12 +61,20 @@ class Lexicon(Model):
         self.negators, self.clues = frozenset(fold(negators)), frozenset(fold(clues))
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], encoding: str | None = None) -> Self:
-        """From a file or a folder: DUTIR, HowNet, NTUSD or a plain table. See docs/sentiment.md."""
+    def read(
+        cls, path: str | os.PathLike[str], encoding: str | None = None, *, kind: str | None = None
+    ) -> Self:
+        """From a file or a folder: DUTIR, HowNet, NTUSD, a list or a table. See docs/sentiment.md.
+
+        `kind` says what a list holds where its name does not: "positive", "negative", "negator",
+        "degree" or "clue"; or "word" for a table whose rows give their own polarity.
+        """
         from pykernel.sentiment.lexicon_files import read_lexicon
 
-        entries, words = read_lexicon(Path(path), encoding)
-        return cls(entries, **words._asdict())
+        if kind is not None:
+            require_choice("kind", kind, KINDS)
+        words = read_lexicon(Path(path), encoding, kind)
+        return cls(words.entries, negators=words.negators, degrees=words.degrees, clues=words.clues)
 
     @staticmethod
     @functools.cache

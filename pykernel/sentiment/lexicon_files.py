@@ -1,73 +1,98 @@
-"""Lexicons as their makers publish them, and as plain tables."""
+"""What the rows of a lexicon's file mean: as its makers publish it, or as a plain table."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from typing import NamedTuple
 
 from pykernel._files import replacing
 from pykernel._spreadsheet import inert
 from pykernel.sentiment.categories import FINE
 from pykernel.sentiment.lexicon import Entry, Lexicon
+from pykernel.sentiment.lexicon_kinds import (
+    FUNCTION_KINDS,
+    POLAR_KINDS,
+    kinds_in_title,
+    kinds_named,
+    mentions_sentiment,
+)
+from pykernel.tables import read_tables
+from pykernel.tables.cells import is_figure, name_key, parse_number
+from pykernel.tables.file import TOP_ROWS, WORKBOOKS, Lines, TableFile
+from pykernel.tables.header import (
+    TOTALS,
+    TextRow,
+    all_rows,
+    are_figures,
+    columns_of,
+    could_be_names,
+    find_header,
+)
 
-Table = list[tuple[int, list[str]]]  # each row with its number
-
-SUFFIXES = ".txt", ".csv", ".tsv", ".xlsx"
+SUFFIXES = "txt", "csv", "tsv", *WORKBOOKS
 COLUMNS = {
-    "word": "word words term 词语 词 词汇 詞語",
-    "polarity": "polarity sentiment label 极性 極性",
-    "intensity": "intensity strength 强度 強度",
-    "category": "category emotion 情感分类 情感分類 情绪 类别",
+    "word": "word words term 词语 词 词汇 词条 单词 情感词 詞語 詞",
+    "polarity": "polarity sentiment label score 极性 極性 情感倾向 情感值 得分 分值",
+    "intensity": "intensity strength factor 强度 強度",
+    "category": "category emotion 情感分类 情感分類 辅助情感分类 輔助情感分類 情绪 类别",
     "kind": "kind",
 }
 POLARITIES = {
-    **dict.fromkeys("positive pos + 正面 正 褒义 积极".split(), 1),
-    **dict.fromkeys("negative neg - 负面 负 贬义 消极".split(), -1),
+    **dict.fromkeys("positive pos + 正面 正 正向 褒义 积极".split(), 1),
+    **dict.fromkeys("negative neg - 负面 负 负向 贬义 消极".split(), -1),
     **dict.fromkeys(["", "neutral", "中性"], 0),
 }
-TOTALS = "total", "合计", "总计"  # a spreadsheet's last row
+DUTIR_POLARITIES = {"1": 1, "2": -1}  # its 0 is neither, and its 3 both
 HOWNET_DEGREES = 2.0, 1.5, 1.2, 0.7, 0.5, 1.5  # under its six headings, from 极其 to 超
-_is_hownet = re.compile("[正负]面(情感|评价)词语|程度级别词语|主张词语").search
+USUAL_INTENSITY = 5
+SAY_THE_KIND = 'or say what it lists with kind=, such as kind="positive"'
+
+_ROLES = {name: role for role, names in COLUMNS.items() for name in names.split()}
+_hownet_heading = re.compile(r"(\d)\. ").match
 
 
-class FunctionWords(NamedTuple):
-    negators: list[str]
-    degrees: dict[str, float]
-    clues: list[str]
+@dataclass
+class Words:
+    entries: list[Entry] = field(default_factory=list)
+    negators: list[str] = field(default_factory=list)
+    degrees: dict[str, float] = field(default_factory=dict)
+    clues: list[str] = field(default_factory=list)
 
 
-def read_lexicon(path: Path, encoding: str | None) -> tuple[list[Entry], FunctionWords]:
-    files = [path]
+class Sheet(NamedTuple):
+    """A table of words, with its titles and its header taken off."""
+
+    file: TableFile
+    separator: str
+    title: str
+    header: list[str]
+    rows: list[TextRow]
+
+    def places(self, role: str) -> list[int]:
+        """Its columns for a role. DUTIR has a second category, with its intensity and polarity."""
+        found = [at for at, name in enumerate(self.header) if _ROLES.get(name_key(name)) == role]
+        if any(name_key(name) in _ROLES for name in self.header[1:]) or role == "kind":
+            return found or [0] * (role == "word")
+        first = int(self.header[:1] != [] and _is_numbered(self.rows))
+        return [first + list(COLUMNS).index(role)]
+
+
+def read_lexicon(path: Path, encoding: str | None, kind: str | None) -> Words:
+    paths = [path]
     if path.is_dir():
-        visible = (
-            each
-            for each in path.iterdir()
-            if not each.name.lower().startswith((".", "~$", "readme", "licen"))
-        )
-        files = sorted(each for each in visible if each.suffix.lower() in SUFFIXES)
-    entries, words = [], FunctionWords([], {}, [])
-    for file in files:
-        name = encoding or (
-            "gb18030"
-            if _is_hownet(file.name)
-            else "big5"
-            if "big5" in file.name.lower()
-            else "utf-8"
-        )
-        try:
-            entries += _read_file(file, name, words)
-        except UnicodeError:
-            raise ValueError(
-                f"{file}: not {name} text; give its encoding, such as gb18030 or utf-8"
-            ) from None
-        except (ValueError, csv.Error) as error:
-            raise ValueError(f"{file}: {error}") from None
-    if not entries and not any(words):
+        skipped = ".", "~$", "readme", "licen"
+        visible = (each for each in path.iterdir() if not each.name.lower().startswith(skipped))
+        paths = sorted(each for each in visible if each.suffix.lower()[1:] in SUFFIXES)
+    words = Words()
+    for each in paths:
+        for sheet in _sheets(TableFile(each, encoding=encoding)):
+            _read_sheet(sheet, kind or _kind_of(sheet), words)
+    if words == Words():
         raise ValueError(f"{path}: holds no words")
-    return entries, words
+    return words
 
 
 def write_table(path: Path, lexicon: Lexicon) -> None:
@@ -88,142 +113,237 @@ def write_table(path: Path, lexicon: Lexicon) -> None:
         file.write(text.getvalue().encode("utf-8-sig"))
 
 
-def _read_file(path: Path, encoding: str, words: FunctionWords) -> list[Entry]:
-    if path.suffix.lower() == ".xlsx":
-        return [entry for table in _sheets(path) for entry in _entries(table, words)]
-    text = path.read_text(encoding).removeprefix("\ufeff")
-    if "\0" in text:
-        raise UnicodeError
-    if _is_hownet(path.name):
-        return _hownet(text, words)
-    sign = bool(re.search("(?<![a-z])pos|正面|褒|积极", path.name.lower())) - bool(
-        re.search("(?<![a-z])neg|负面|負面|贬|消极", path.name.lower())
-    )
-    separator = max("\t;, ", key=lambda mark: text.count(mark) / (1 + 99 * (mark == " ")))
-    if sign and text.count(separator) < text.count("\n") / 2:
-        return [Entry(word, sign) for word in _phrases(text.split("\n"))]
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    return _entries([(rows.line_num, row) for row in rows], words)
-
-
-def _phrases(lines: list[str]) -> list[str]:
-    """Without those that have a gap to fill, such as 向 ... 问罪."""
-    return [word for line in lines if (word := line.strip()) and ".." not in word]
-
-
-def _hownet(text: str, words: FunctionWords) -> list[Entry]:
-    title, _, body = text.strip().partition("\n")
-    if not _is_hownet(title):
-        raise UnicodeError  # most UTF-8 also reads as GB18030
-    sections = [_phrases(part.split("\n")) for part in re.split(r"(?m)^\d\. .*", body)]
-    if "程度" in title:
-        for factor, section in reversed([*zip(HOWNET_DEGREES, sections[1:], strict=False)]):
-            words.degrees.update(dict.fromkeys(section, factor))
-    elif "主张" in title:
-        words.clues.extend(word for section in sections for word in section)
+def _sheets(file: TableFile) -> list[Sheet]:
+    contents = read_tables(file, _is_table)
+    if not isinstance(contents, Lines):
+        found = [(table.file, table.separator, all_rows(table)) for table in contents]
     else:
-        return [Entry(word, 1 if "正面" in title else -1) for word in sections[0]]
-    return []
-
-
-def _sheets(path: Path) -> Iterator[Table]:
-    import openpyxl
-
-    with path.open("rb") as file:
-        try:
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = [[*sheet.iter_rows(values_only=True)] for sheet in book.worksheets]
-        except Exception as error:  # zip, XML and openpyxl each have their own
-            raise ValueError(f"not a workbook that can be read: {error}") from error
-    for rows in sheets:
-        yield [
-            (n, ["" if cell is None else str(cell) for cell in row])
-            for n, row in enumerate(rows, 1)
-        ]
-
-
-def _entries(table: Table, words: FunctionWords) -> list[Entry]:
-    table = [(number, [*map(str.strip, row)]) for number, row in table if "".join(row).strip()]
-    table = [(number, row) for number, row in table if not row[0].startswith("```")]
-    header, places = [], {"word": 0, "polarity": 1, "intensity": 2, "category": 3}
-    for at, (_, row) in enumerate(table[:30]):
-        names = [normalize("NFKC", cell).casefold() for cell in row]
-        found = {
-            role: i
-            for role, usual in COLUMNS.items()
-            for i, name in reversed([*enumerate(names)])
-            if name in usual.split()
-        }
-        if "word" in found and len(found) > 1:
-            header, places, table = row, found, table[at + 1 :]
-            if len(table) > 1 and "kind" not in found and table[-1][1][0].casefold() in TOTALS:
-                raise ValueError(
-                    f"row {table[-1][0]} looks like a row of totals: delete it, or move it up "
-                    "if it is a word"
-                )
-            break
-    if table and not header and len(table[0][1]) < 2:
-        raise ValueError(
-            "a table needs the columns word, and polarity or category; "
-            "a list of words needs positive or negative in its file's name"
-        )
-
-    entries: list[Entry] = []
-    for number, row in table:
-        try:
-            if row != header:
-                entries += (
-                    _dutir_senses(row, header)
-                    if "词性种类" in header
-                    else _plain_senses(row, places, words)
-                )
-        except (IndexError, ValueError) as error:
-            raise ValueError(f"row {number}: {error}") from None
-    return entries
-
-
-def _dutir_senses(row: list[str], header: list[str]) -> list[Entry]:
-    """Its polarity is 1 for praise, 2 for blame, and 0 or 3 for neither or both."""
-    first = header.index("情感分类")
-    spill = len(row) > len(header) and row[first] not in FINE  # the comma of a saying, unquoted
-    word = re.sub(r"^(\d+)\.0$", r"\1", "，".join(row[: 1 + spill]))  # one word is a number
-    cells = [*row[first + spill :], *[""] * 6]
+        lines = enumerate(map(str.strip, chain.from_iterable(contents.blocks)), 1)
+        found = [(file, "", [TextRow(number, [line]) for number, line in lines if line])]
     return [
-        Entry(word, {"1": 1, "2": -1}.get(sign[:1], 0), max(float(strength or 5), 1), category)
-        for category, strength, sign in (cells[:3], cells[3:6])
-        if category in FINE
+        _sheet(file, separator, _split_at_spaces(rows)) for file, separator, rows in found if rows
     ]
 
 
-def _plain_senses(row: list[str], places: dict[str, int], words: FunctionWords) -> list[Entry]:
-    cells: dict[str, Any] = {
-        role: row[places[role]] if places.get(role, len(row)) < len(row) else "" for role in COLUMNS
-    }
-    word, polarity, kind = cells["word"], cells["polarity"].casefold(), cells["kind"].casefold()
-    word = word[1:] if word[:1] == "'" and inert(word[1:]) == word else word
+def _is_table(separator: str, rows: list[list[str]]) -> bool:
+    """In a .txt file, unless the only commas are those of sayings or of `好 1,000`."""
+    if separator == "\t":
+        return True
+    return any(_is_value(cell) for row in rows for cell in row[1:]) and not any(
+        re.search(r"\s[-+]?\d+$", row[0]) for row in rows if len(row) > 1
+    )
+
+
+def _is_value(cell: str) -> bool:
+    key = name_key(cell)
+    return bool(key) and (key in POLARITIES or key in _ROLES or is_figure(key))
+
+
+def _split_at_spaces(rows: list[TextRow]) -> list[TextRow]:
+    """If most are `扭亏 1.5`. The spaces of a phrase, before its first value, stay."""
+
+    def split(line: str) -> list[str]:
+        parts = line.split()
+        end = next((at for at in range(1, len(parts)) if _is_value(parts[at])), len(parts))
+        return [" ".join(parts[:end]), *parts[end:]]
+
+    parted = [
+        TextRow(number, split(cells[0]) if len(cells) == 1 else cells) for number, cells in rows
+    ]
+    return parted if 2 * sum(len(row.cells) > 1 for row in parted) >= len(rows) else rows
+
+
+def _sheet(file: TableFile, separator: str, rows: list[TextRow]) -> Sheet:
+    def is_remark(row: TextRow) -> bool:
+        return row.cells[0].startswith(("#", "//", "```")) and not any(
+            map(_is_value, row.cells[1:])
+        )
+
+    titles = [row for row in rows[:TOP_ROWS] if is_remark(row)]
+    rows = [row for row in rows if not is_remark(row)]
+    while rows and _is_title(rows[0], rows[1:]):
+        titles.append(rows.pop(0))
+    header: list[str] = []
+    place = (
+        find_header(rows[:TOP_ROWS], lambda cell: name_key(cell) in _ROLES).place if rows else None
+    )
+    if place is not None and _is_header(rows[place:]):
+        header = rows[place].cells
+        titles += rows[:place]
+        rows = [row for row in rows[place + 1 :] if row.cells != header]
+    title = " ".join(cell for row in titles for cell in row.cells)
+    return Sheet(file, separator, title, header, rows)
+
+
+def _is_title(row: TextRow, below: list[TextRow]) -> bool:
+    """A line that names a list, as HowNet's do, or a lone cell over rows that all have more."""
+    filled = list(filter(None, row.cells))
+    if kinds_in_title(filled[0]) and (len(filled) == 1 or "词语" in filled[0]):
+        return True
+    wider = sum(any(each.cells[1:]) for each in below[:TOP_ROWS])
+    return len(filled) == 1 and 2 * wider > len(below[:TOP_ROWS])
+
+
+def _is_header(rows: list[TextRow]) -> bool:
+    cells = [name_key(cell) for cell in rows[0].cells if cell]
+    if any(is_figure(cell) or cell in POLARITIES for cell in cells[1:]):
+        return False
+    has_numbers = any(map(are_figures, columns_of(rows[1:TOP_ROWS])))
+    return (has_numbers and could_be_names(cells)) or any(cell in _ROLES for cell in cells)
+
+
+def _is_numbered(rows: list[TextRow]) -> bool:
+    return are_figures([row.cells[0] for row in rows[:TOP_ROWS]])
+
+
+def _kind_of(sheet: Sheet) -> str:
+    """By the nearest of its names that says; "word" if each row must speak for itself."""
+    if sheet.places("kind"):
+        return "word"
+    heading = kinds_in_title(" ".join([sheet.title, *sheet.header[:1]]))
+    named = [kinds_named(sheet.file.sheet or ""), kinds_named(Path(sheet.file.name).name), heading]
+    kinds = next(filter(None, named), set())
+    if len(kinds) == 1 and len(heading) == 1:
+        kinds |= heading
+    is_table = any(_ROLES.get(name_key(name)) in ("polarity", "category") for name in sheet.header)
+    if not kinds.isdisjoint(FUNCTION_KINDS) and (
+        len(kinds) > 1 or (is_table and "degree" not in kinds)
+    ):
+        cause = (
+            f"its names speak of {' and '.join(sorted(kinds))} words, so its meaning is not plain"
+        )
+        raise sheet.file.error(f"{cause}; rename it, {SAY_THE_KIND}")
+    return kinds.pop() if len(kinds) == 1 else "word"
+
+
+def _read_sheet(sheet: Sheet, kind: str, words: Words) -> None:
+    rows = sheet.rows
+    is_table = bool(sheet.header) and not sheet.places("kind")
+    if is_table and len(rows) > 1 and rows[-1].cells[0].casefold() in TOTALS:
+        cause = "it looks like a row of totals: delete it, or move it up if it is a word"
+        raise sheet.file.error(cause, rows[-1].number)
+    places = {role: sheet.places(role) for role in COLUMNS}
+    is_dutir = _is_dutir(sheet, places)
+    if kind == "word" and not is_dutir and rows:
+        _require_plain_meaning(sheet, places)
+
+    factor = None
+    for number, cells in rows:
+        try:
+            if is_dutir:
+                words.entries += _dutir_senses(cells, places, len(sheet.header))
+            elif kind in FUNCTION_KINDS and (heading := _hownet_heading(cells[0])):
+                factor = dict(enumerate(HOWNET_DEGREES, 1)).get(int(heading[1]))
+            else:
+                values = {role: _cell(cells, at[0]) if at else "" for role, at in places.items()}
+                _add_row(Row(**values), kind, factor, sheet.separator, words)
+        except ValueError as error:
+            raise sheet.file.error(str(error), number) from None
+
+
+def _cell(cells: list[str], at: int) -> str:
+    return cells[at] if at < len(cells) else ""
+
+
+def _column(sheet: Sheet, places: list[int]) -> set[str]:
+    return {name_key(_cell(row.cells, at)) for at in places[:1] for row in sheet.rows} - {""}
+
+
+def _is_dutir(sheet: Sheet, places: dict[str, list[int]]) -> bool:
+    """Whether its categories are DUTIR's codes, and its polarities could be DUTIR's numbers."""
+    codes = {category.upper() for category in _column(sheet, places["category"])}
+    polarities = _column(sheet, places["polarity"])
+    is_signed = any(each in POLARITIES or each[0] in "+-−" for each in polarities)
+    return 2 * len(codes & FINE.keys()) > len(codes) and bool(polarities) and not is_signed
+
+
+def _require_plain_meaning(sheet: Sheet, places: dict[str, list[int]]) -> None:
+    """Numbers with no negative one could as well be codes, stars, counts or degrees."""
+    polarities = _column(sheet, places["polarity"])
+    has_categories = bool(_column(sheet, places["category"]))
+    if not (polarities or has_categories or places["kind"]):
+        cause = "a table needs the columns word, and polarity or category"
+        remedy = "a list of words needs positive or negative in its file's name"
+        raise sheet.file.error(f"{cause}; {remedy}, {SAY_THE_KIND}")
+    if not polarities or not all(is_figure(each) and each[0].isdigit() for each in polarities):
+        return
+    numbers = {parse_number(each) or 0 for each in polarities}
+    names = " ".join([sheet.title, *sheet.header, Path(sheet.file.name).name])
+    are_scores = max(numbers) > 1 and not all(each == round(each) for each in numbers)
+    are_signs = numbers <= ({0, 1} if has_categories else {1})
+    if not ((are_scores or are_signs) and (mentions_sentiment(names) or has_categories)):
+        shown = ", ".join(f"{each:g}" for each in sorted(numbers)[:5])
+        cause = f"none of its numbers ({shown}) is negative, so their meaning is not plain"
+        raise sheet.file.error(f"{cause}; write negative or -1 for blame, {SAY_THE_KIND}")
+
+
+def _dutir_senses(cells: list[str], places: dict[str, list[int]], width: int) -> list[Entry]:
+    at = places["word"][0]
+    if len(cells) > width and _cell(cells, places["category"][0]) not in FINE:
+        cells = [*cells[:at], "，".join(cells[at : at + 2]), *cells[at + 2 :]]  # a saying's comma
+    word = re.sub(r"^(\d+)\.0$", r"\1", cells[at])  # one word is a number
+    senses = []
+    for sense, (category_at, sign_at) in enumerate(
+        zip(places["category"], places["polarity"], strict=False)
+    ):
+        if (category := _cell(cells, category_at).upper()) in FINE:
+            strength = "".join(_cell(cells, at) for at in places["intensity"][sense : sense + 1])
+            intensity = max(_number("intensity", strength or str(USUAL_INTENSITY), ""), 1)
+            polarity = DUTIR_POLARITIES.get(_cell(cells, sign_at)[:1], 0)
+            senses.append(Entry(word, polarity, intensity, category))
+    return senses
+
+
+class Row(NamedTuple):
+    word: str
+    polarity: str
+    intensity: str
+    category: str
+    kind: str
+
+
+def _add_row(row: Row, kind: str, factor: float | None, separator: str, words: Words) -> None:
+    """`kind` is the whole list's, and `factor` that of the latest heading among degree words."""
+    word = row.word[1:] if row.word[:1] == "'" and inert(row.word[1:]) == row.word else row.word
     if not word:
         raise ValueError("it has no word")
-    if kind in ("negator", "clue"):
-        (words.negators if kind == "negator" else words.clues).append(word)
+    if "\n" in word:
+        raise ValueError("its word runs over several lines: a quote may be astray")
+    if ".." in word and not any(row[1:]):  # it has a gap to fill, such as 向 ... 问罪
+        return
+    kind = row.kind.casefold() or kind
+    if kind == "negator":
+        words.negators.append(word)
+    elif kind == "clue":
+        words.clues.append(word)
+    elif kind == "degree" and factor:
+        words.degrees.setdefault(word, factor)
     elif kind == "degree":
-        words.degrees[word] = _number("intensity", cells["intensity"], positive=True)
-    elif kind in ("", "word"):
-        lean = POLARITIES[polarity] if polarity in POLARITIES else _number("polarity", polarity)
-        strength = (
-            _number("intensity", cells["intensity"], positive=True)
-            if cells["intensity"]
-            else 5 * abs(lean) or 5
-        )
-        return [Entry(word, (lean > 0) - (lean < 0), strength, cells["category"] or None)]
+        given = row.intensity or row.polarity
+        words.degrees[word] = _number("degree word's factor", given, separator, positive=True)
+    elif kind == "word" or kind in POLAR_KINDS:
+        lean = _lean(name_key(row.polarity), POLAR_KINDS.get(kind, 0), separator)
+        strength = USUAL_INTENSITY * (abs(lean) or 1)
+        if row.intensity:
+            strength = _number("intensity", row.intensity, separator, positive=True)
+        words.entries.append(Entry(word, (lean > 0) - (lean < 0), strength, row.category or None))
     else:
         raise ValueError(f"the kind {kind!r} is not word, negator, degree or clue")
-    return []
 
 
-def _number(role: str, cell: str, *, positive: bool = False) -> float:
-    plain = normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    is_number = re.fullmatch(r"(?i)[-+]?\d+(\.\d+)?(e[-+]?\d\d?)?", plain)
-    if not is_number or (positive and float(plain) <= 0):
-        wanted = "a positive number" if positive else "positive, negative, neutral or a number"
+def _lean(cell: str, side: int, separator: str) -> float:
+    """In a list of one `side`, a number with no sign is only how strong the word is."""
+    if cell in POLARITIES:
+        return POLARITIES[cell] if cell else side
+    lean = _number("polarity", cell, separator)
+    return lean * side if side and cell[0].isdigit() else lean
+
+
+def _number(role: str, cell: str, separator: str, *, positive: bool = False) -> float:
+    number = parse_number(cell, separator)
+    if number is None or (positive and number <= 0):
+        wanted = (
+            "positive, negative, neutral or a number" if role == "polarity" else "a positive number"
+        )
         raise ValueError(f"the {role} {cell!r} is not {wanted}")
-    return float(plain)
+    return number

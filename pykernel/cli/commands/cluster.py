@@ -5,11 +5,11 @@ from contextlib import closing
 from typing import Any
 
 from pykernel._spreadsheet import inert
-from pykernel.cli import options
+from pykernel.cli import options, writers
+from pykernel.cli.answering import joined
+from pykernel.cli.input import read_batches
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
-from pykernel.cli.segmenters import read_texts
-from pykernel.cli.writers import table_format
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,24 +18,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--top", type=options.count, default=8, metavar="N", help="words; default: 8"
     )
-    options.add_output(parser, "each text's group, as .csv, .tsv, .jsonl or plain text")
+    options.add_output(parser, f"each text's group, as {options.TABLE_FORMATS}")
     options.add_jobs(parser)
 
 
 def run(args: Namespace) -> None:
     source = options.source(args)
     check_destination(args.output, source)
-    heading, render = table_format(args.output, ("group", "text")) or ("", _lines)
+    as_table = writers.is_table(args.output)
     with closing(Progress()) as progress:
-        texts = [text for text in read_texts(source, progress) if text.strip()]
+        batches = list(read_batches(source, progress))
+        given = [text for batch in batches for text in batch.texts]
+        texts = [text for text in given if text.strip()]
         if len(texts) < args.clusters:
             raise source.error(f"{len(texts)} texts cannot make {args.clusters} groups")
         progress("clustering", 0)
         groups = _groups(texts, args.clusters, args.jobs)
         summary = _summary(texts, groups, args.top, args.jobs)
-    if args.output:
+    numbers = iter((groups + 1).tolist())
+    if as_table:
+        columns = batches[-1].columns
+        rows = [row for batch in batches for row in batch.rows()]
+        answers = [(next(numbers) if text.strip() else None,) for text in given]
+        with writers.open_table(args.output) as write:
+            write(writers.with_own(columns, ["group"]), joined(columns, rows, answers))
+    elif args.output:
         with open_output(args.output) as file:
-            write_text(file, heading + render(zip((groups + 1).tolist(), texts, strict=True)))
+            write_text(file, _lines(zip(numbers, texts, strict=True)))
     with open_output(None) as file:
         write_text(file, summary)
 

@@ -5,9 +5,9 @@ from itertools import filterfalse
 
 from pykernel.cli import options
 from pykernel.cli.answering import answer_texts
-from pykernel.cli.readers.source import Batch
+from pykernel.cli.input.source import Batch
 from pykernel.cli.segmenters import add_segmenter, load_segmenter
-from pykernel.cli.writers import Rows
+from pykernel.cli.writers import Rows, Words
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,15 +22,17 @@ def run(args: Namespace) -> None:
 
     def as_rows(batch: Batch) -> Rows:
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)
-        return zip(map(_without_whitespace, batch.texts, cuts))
+        return list(zip(map(_without_whitespace, batch.texts, cuts)))
 
-    answer_texts(
-        args, ("words",), as_rows, lambda batch: segmenter._cut_to_lines(batch.texts, args.jobs)
-    )
+    def as_lines(batch: Batch) -> str:
+        return segmenter._cut_to_lines(batch.texts, args.jobs)
+
+    source = options.source(args)._replace(keeps_tabs=True)
+    answer_texts(args, source, ("words",), as_rows, as_lines)
 
 
-def _without_whitespace(text: str, words: list[str]) -> list[str]:
+def _without_whitespace(text: str, words: list[str]) -> Words:
     # Most Chinese texts have none, and one look at the text is cheaper than one at each word.
     if text.split(maxsplit=1) == [text]:
-        return words
-    return list(filterfalse(str.isspace, words))
+        return Words(words)
+    return Words(filterfalse(str.isspace, words))

@@ -6,10 +6,11 @@ from contextlib import closing
 from typing import Any
 
 from pykernel.cli import options
+from pykernel.cli.input.source import Columns
 from pykernel.cli.output import open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.segmenters import add_segmenter, load_segmenter, read_texts
-from pykernel.cli.writers import table_format
+from pykernel.cli.writers import is_table, open_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,13 +28,17 @@ def run(args: Namespace) -> None:
     from pykernel.segment import discover_words
 
     source = options.source(args)
-    heading, render = table_format(args.output, ("word", "count", "probability")) or ("", _lines)
+    as_table = is_table(args.output)
     segmenter = load_segmenter(args)
     with closing(Progress()) as progress:
         texts = read_texts(source, progress)
         words = discover_words(texts, segmenter, min_count=args.min_count, n_jobs=args.jobs)
-    with open_output(args.output) as file:
-        write_text(file, heading + render(words[: args.top]))
+    if as_table:
+        with open_table(args.output) as write:
+            write(Columns(("word", "count", "probability")), words[: args.top])
+    else:
+        with open_output(args.output) as file:
+            write_text(file, _lines(words[: args.top]))
 
 
 def _lines(rows: Iterable[Any]) -> str:

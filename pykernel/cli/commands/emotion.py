@@ -1,10 +1,12 @@
-"""Show the emotions of one text."""
+"""Label each text of a file with its emotion, or show the emotions of one text."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from pykernel.cli import options
+from pykernel.cli.answering import label_texts
 from pykernel.cli.classifiers import Classifier
 from pykernel.cli.lexicons import add_lexicon, load_lexicon
 from pykernel.cli.output import check_destination, open_output, write_text
@@ -14,23 +16,38 @@ BAR = 24  # columns
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", metavar="TEXT")
+    options.add_input(parser, takes_text=True)
     add_lexicon(parser)
     parser.add_argument("--model", type=Path, metavar="PATH", help="a saved emotion model")
     parser.add_argument("--fine", action="store_true", help="21 categories, not 7 classes")
     parser.add_argument("--top", type=options.count, default=7, metavar="N", help="default: 7")
     parser.add_argument("--plot", type=Path, metavar="PATH", help="draw a chart, such as out.png")
+    options.add_output(parser)
+    options.add_jobs(parser)
 
 
 def run(args: Namespace) -> None:
+    # Unlike Path's, this takes a text that is too long to be a name.
+    if args.file == "-" or os.path.lexists(args.file):
+        if args.plot:
+            raise ValueError("--plot draws one text, not a file")
+        check_destination(args.output, None, *args.lexicon)
+        label_texts(args, Classifier(_model(args), args.jobs).predict)
+    elif args.output:
+        raise ValueError(f"{args.file}: no such file, and --output is for a file's texts")
+    else:
+        _show(args, args.file)
+
+
+def _show(args: Namespace, text: str) -> None:
     from pykernel.sentiment.categories import both_names
 
     check_destination(args.plot, None, args.model, *args.lexicon)
-    emotions = _model(args).explain(args.text, args.top)
+    emotions = _model(args).explain(text, args.top)
     if args.plot:
         from pykernel.sentiment.chart import draw_emotions
 
-        draw_emotions(emotions, args.plot, args.text)
+        draw_emotions(emotions, args.plot, text)
     names = [both_names(each.name) for each in emotions]
     width = max(map(columns_of, names), default=0)
     lines = [
@@ -49,7 +66,7 @@ def _model(args: Namespace) -> Any:
         return BayesEmotion(load_lexicon(args), fine=args.fine)
     if args.lexicon or args.fine:
         raise ValueError("a --model has its own lexicon and categories")
-    classifier = Classifier(args.model, 1)
+    classifier = Classifier.load(args.model, 1)
     if not classifier.is_emotional:
         raise ValueError(
             f"{args.model}: holds a {type(classifier.model).__name__}, not an emotion model"

@@ -2,20 +2,26 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from pathlib import Path
 
 from pykernel.cli import options
+from pykernel.cli.answering import Prediction
 from pykernel.cli.classifiers import Classifier
+from pykernel.cli.input import read_batches
 from pykernel.cli.labels import unify_labels
+from pykernel.cli.mistakes import check_mistakes_path, write_mistakes
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
-from pykernel.cli.readers import read_batches
-from pykernel.cli.readers.source import listing
+from pykernel.tables.file import listing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_input(parser, labelled=True)
     options.add_model(parser)
     options.add_report(parser)
+    parser.add_argument(
+        "--errors", type=Path, metavar="PATH", help="write the mistakes here, the surest first"
+    )
     options.add_jobs(parser)
 
 
@@ -24,34 +30,35 @@ def run(args: Namespace) -> None:
 
     source = options.source(args)
     check_destination(args.output, source, args.model)
-    classifier = Classifier(args.model, args.jobs)
+    check_mistakes_path(args.errors, source, args.model, args.output)
+    classifier = Classifier.load(args.model, args.jobs)
     source = source._replace(
         extra="secondary" if classifier.is_emotional else classifier.title_column
     )
-    expected: list[str] = []
-    predicted: list[str] = []
-    forced: list[str] = []
-    credits: list[float] = []
     with closing(Progress()) as progress:
-        for batch in read_batches(source, progress):
-            expected += classifier.respell(batch.labels)
-            predicted += (str(label) for label, _ in classifier.predict(batch))
-            forced += classifier.forced_sides(batch) or ()
-            credits += classifier.emotion_credits(batch)
+        batches = list(read_batches(source, progress))
 
     classes = classifier.labels()
-    expected = unify_labels(expected, classes)
+    given = [label for batch in batches for label in classifier.respell(batch.labels)]
+    expected = unify_labels(given, classes)
     if unknown := sorted(set(expected).difference(classes)):
         cause = f"the model has no class {listing(unknown)}; it knows {listing(classes)}"
         if set(expected).isdisjoint(classes):
             raise source.error(cause)
         source.warn(cause)
 
-    if forced and "neutral" not in expected:  # as the model's own `score` does
-        predicted = forced
-    report = scores.score(expected, predicted)
-    if credits:
+    predict = classifier.predict if "neutral" in expected else classifier.decide
+    predictions: list[Prediction] = [each for batch in batches for each in predict(batch)]
+    report = scores.score(expected, [str(label) for label, _ in predictions])
+    if credits := [each for batch in batches for each in classifier.emotion_credits(batch)]:
         report["emotion_score"] = sum(credits) / len(credits)
-    render = scores.as_json if options.wants_json(args) else scores.as_table
+
+    if options.wants_json(args):
+        text = scores.as_json(report)
+    else:
+        pairs = zip(expected, (str(label) for label, _ in predictions), strict=True)
+        text = scores.as_table(report) + "\n" + scores.confusions(list(pairs))
     with open_output(args.output) as file:
-        write_text(file, render(report))
+        if args.errors:
+            write_mistakes(args.errors, batches, expected, predictions)
+        write_text(file, text)

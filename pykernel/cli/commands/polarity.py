@@ -1,9 +1,8 @@
 """Label each text positive or negative, with the bundled model."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from pykernel._model import bundled_path
+from pykernel._model import bundled_path, load
 from pykernel.cli import options
 from pykernel.cli.answering import label_texts
 from pykernel.cli.classifiers import Classifier
@@ -16,5 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    classifier = Classifier(Path(bundled_path("polarity")), args.jobs, mmap=True)
-    label_texts(args, classifier.predict)
+    classifier = Classifier(load(bundled_path("polarity"), mmap=True), args.jobs)
+    label_texts(args, classifier.predict, scored=True)

@@ -15,5 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    classifier = Classifier(args.model, args.jobs)
+    classifier = Classifier.load(args.model, args.jobs)
     label_texts(args, classifier.predict, classifier.title_column)

@@ -2,16 +2,22 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import closing
+from copy import copy
+from pathlib import Path
 from typing import Any
 
 from pykernel.cli import options
+from pykernel.cli.classifiers import Classifier
+from pykernel.cli.input import read_batches
+from pykernel.cli.input.source import Batch, Source
 from pykernel.cli.labels import unify_labels
 from pykernel.cli.lexicons import add_lexicon, load_lexicon
+from pykernel.cli.mistakes import check_mistakes_path, write_mistakes
 from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
-from pykernel.cli.readers import read_batches
-from pykernel.cli.readers.source import listing
+from pykernel.tables.file import listing
 
 # The library's list, repeated so that starting any command does not import the classifiers.
 METHODS = ("linear", "knn", "gis", "centroid", "bayes")
@@ -43,46 +49,88 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="knn, gis: save each text's opening, to explain with",
     )
+    parser.add_argument(
+        "--suspects",
+        type=Path,
+        metavar="PATH",
+        help="write the rows whose held-out prediction contradicts their label, the surest first",
+    )
     options.add_jobs(parser)
 
 
 def run(args: Namespace) -> None:
-    labelled, extra = (
-        args.method not in UNLABELLED,
-        "title" if args.method == "hierarchical" else None,
-    )
+    labelled = args.method not in UNLABELLED
+    extra = "title" if args.method == "hierarchical" else None
     source = options.source(args)._replace(labelled=labelled, extra=extra)
+    if args.suspects and not labelled:
+        raise ValueError("--suspects is for the methods that learn from labels")
     check_destination(args.model, source, *args.lexicon)
-    model = _model(args)
-    texts: list[str] = []
-    labels: list[str] = []
-    titles: list[str] = []
+    check_mistakes_path(args.suspects, source, args.model, *args.lexicon)
+    blank = _model(args)
+
     with closing(Progress()) as progress:
-        for batch in read_batches(source, progress):
-            texts += batch.texts
-            labels += batch.labels
-            titles += batch.extras
-        if not texts:
-            raise source.error("holds no texts")
-        given: dict[str, Any] = {"progress": progress} if args.method in METHODS else {}
-        if titles:
-            given["titles"] = titles
-        unified = unify_labels(labels)
-        if respelt := {
-            f"{old} → {new}" for old, new in zip(labels, unified, strict=True) if old != new
-        }:
-            source.warn(
-                f"took labels that differ only in spelling for one: {listing(sorted(respelt))}"
-            )
-        try:
-            model.fit(texts, unified if labelled else None, **given)
-        except ValueError as error:
-            raise source.error(str(error)) from error
-    model.save(args.model)
-    print(
-        f"Saved {args.model}: {args.method}, {len(texts):,} texts, {len(model.classes_)} classes",
-        file=sys.stderr,
-    )
+
+        def fit(examples: Batch) -> Any:
+            given: dict[str, Any] = {"progress": progress} if args.method in METHODS else {}
+            if examples.extras:
+                given["titles"] = examples.extras
+            try:
+                return copy(blank).fit(examples.texts, examples.labels or None, **given)
+            except ValueError as error:
+                raise source.error(str(error)) from error
+
+        # Only the suspects need the rows' other cells.
+        batches = [
+            batch if args.suspects else batch._replace(cells=None)
+            for batch in read_batches(source, progress)
+        ]
+        examples = _examples(source, batches)
+        model = fit(examples)
+        model.save(args.model)
+        sizes = f"{len(examples.texts):,} texts, {len(model.classes_)} classes"
+        notes = [f"Saved {args.model}: {args.method}, {sizes}"]
+        if labelled:
+            notes += _validate(args, model, fit, examples, batches)
+    print(*notes, sep="\n", file=sys.stderr)
+
+
+def _examples(source: Source, batches: list[Batch]) -> Batch:
+    """All the batches as one, with one spelling for each class."""
+    texts = [text for batch in batches for text in batch.texts]
+    if not texts:
+        raise source.error("holds no texts")
+    given = [label for batch in batches for label in batch.labels]
+    labels = unify_labels(given)
+    if respelt := {f"{old} → {new}" for old, new in zip(given, labels, strict=True) if old != new}:
+        source.warn(f"took labels that differ only in spelling for one: {listing(sorted(respelt))}")
+    return Batch(texts, labels=labels, extras=[each for batch in batches for each in batch.extras])
+
+
+def _validate(
+    args: Namespace, model: Any, fit: Callable[[Batch], Any], examples: Batch, batches: list[Batch]
+) -> list[str]:
+    """Lines that give the held-out score, and say where the suspects went."""
+    if args.method in METHODS and not args.suspects:  # it has held texts out to calibrate itself
+        return [_score_line(*model.held_out_)]
+
+    from pykernel.classify.held_out import FOLDS
+    from pykernel.cli.held_out import held_out_predictions
+
+    predictions = held_out_predictions(fit, examples, FOLDS if args.suspects else 1)
+    labels = Classifier(model, args.jobs).respell(examples.labels)
+    pairs = zip(predictions, labels, strict=True)
+    right = [str(each[0]) == label for each, label in pairs if each]
+    lines = [_score_line(sum(right), len(right))]
+    if args.suspects:
+        count = write_mistakes(args.suspects, batches, labels, predictions)
+        lines.append(f"Saved {args.suspects}: {count:,} suspects")
+    return lines
+
+
+def _score_line(n_right: int, n_texts: int) -> str:
+    if not n_texts:
+        return "Held-out accuracy: too few different texts to tell"
+    return f"Held-out accuracy: {n_right / n_texts:.3f} on {n_texts:,} texts"
 
 
 def _model(args: Namespace) -> Any:

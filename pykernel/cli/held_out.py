@@ -1,0 +1,40 @@
+"""What a model would say of its training texts, had it not seen them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pykernel._copies import Copies
+from pykernel._labels import encode_labels
+from pykernel.classify.held_out import FOLDS, deal_folds
+from pykernel.cli.answering import Prediction
+from pykernel.cli.classifiers import Classifier
+from pykernel.cli.input.source import Batch
+from pykernel.features import TextVectorizer
+
+
+def held_out_predictions(
+    fit: Callable[[Batch], Any], examples: Batch, n_folds: int = FOLDS
+) -> list[Prediction | None]:
+    """For the texts of the first `n_folds` folds. `fit` gives a new model each time."""
+    _, classes = encode_labels(examples.labels, len(examples.texts))
+    copies = Copies.of(TextVectorizer().fit_transform(examples.texts))
+    folds = deal_folds(copies, classes)
+    predictions: list[Prediction | None] = [None] * len(classes)
+    for fold in range(n_folds):
+        if held_out := np.flatnonzero(folds == fold).tolist():
+            model = fit(_part(examples, np.flatnonzero(folds != fold).tolist()))
+            found = Classifier(model, model.n_jobs).decide(_part(examples, held_out))
+            for at, prediction in zip(held_out, found, strict=True):
+                predictions[at] = prediction
+    return predictions
+
+
+def _part(examples: Batch, places: list[int]) -> Batch:
+    def taken(values: Sequence[str]) -> list[str]:
+        return [values[at] for at in places] if values else []
+
+    return Batch(
+        taken(examples.texts), labels=taken(examples.labels), extras=taken(examples.extras)
+    )

@@ -1,0 +1,43 @@
+"""The one reader of the files that people bring: it turns a file into rows of cells.
+
+What the columns mean is for its callers to say: the commands, the lexicons and the dictionaries.
+"""
+
+from collections.abc import Callable
+from itertools import chain
+
+from pykernel.tables import delimited
+from pykernel.tables.decoding import line_blocks
+from pykernel.tables.file import WORKBOOKS, Lines, Table, TableFile
+
+# Whether a .txt file is a table, given its likeliest separator and its first rows as split by that.
+IsTable = Callable[[str, list[list[str]]], bool]
+
+
+def read_tables(file: TableFile, is_table: IsTable) -> list[Table] | Lines:
+    """A workbook's sheets; any other file's one table; or the lines of a text that is no table."""
+    kind = file.find_format()
+    if file.sheet and kind not in WORKBOOKS:
+        raise file.error("only a workbook has a --sheet")
+    if kind in WORKBOOKS:
+        from pykernel.tables.workbook import read_sheets
+
+        return read_sheets(file)
+    if kind == "parquet":
+        from pykernel.tables.parquet import read_parquet
+
+        return [read_parquet(file)]
+    if kind in ("json", "jsonl"):
+        from pykernel.tables.json_rows import read_json
+
+        return [read_json(file)]
+
+    blocks = line_blocks(file)
+    top = delimited.first_lines(file, blocks, 1 if kind == "txt" else 2)
+    blocks = chain([top], blocks)
+    if kind == "fasttext" or (file.format is None and delimited.is_fasttext(top)):
+        return [delimited.read_fasttext(file, blocks)]
+    separator, rows = delimited.find_separator(top, kind)
+    if kind == "txt" and not (separator and is_table(separator, rows)):
+        return Lines(blocks)
+    return [delimited.read_delimited(file, blocks, separator, delimited.usual_width(rows))]

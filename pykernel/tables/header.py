@@ -1,0 +1,163 @@
+"""Which row is a table's header, by the table's shape.
+
+    一月评论                 a title: it is narrower than the table
+    序号  客户留言    类别    the header: it has a word where the rows below have numbers
+    1     快递太慢了  物流
+    2     书写得真好  内容    data, whatever names its cells may have
+
+A familiar name counts only in a row whose place already makes it a candidate.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from math import isclose
+from typing import NamedTuple
+
+from pykernel.tables.cells import cell_text, is_figure, name_key, parse_number
+from pykernel.tables.file import Table
+
+LONGEST_NAME = 16  # in Chinese characters or words: anything longer is a sentence
+MOST_TITLES = 3  # that are as wide as the table
+TOTALS = "total", "合计", "总计"  # what a spreadsheet's last row may be called
+
+_NO_NUMBER = "nan", "na", "inf", "null", "none"
+_is_wording = re.compile(r"[^\W\d]\w*(?: [^\W\d]+)*").fullmatch
+_wordings = re.compile(r"[\u3400-\u9fff]|[A-Za-z]+(?=[,.]? )").findall
+_has_sentence_marks = re.compile(r"[\u3400-\u9fff][，。！？,!?]").search
+
+
+class TextRow(NamedTuple):
+    number: int
+    cells: list[str]  # stripped
+
+
+class Header(NamedTuple):
+    place: int | None  # among the top rows; None if the table has no header
+    is_sure: bool = True  # if not, the row at `place` could as well be data
+
+
+def text_rows(numbers: Sequence[int], rows: Sequence[Sequence[object]]) -> list[TextRow]:
+    """The rows that are not blank, as text."""
+    texts = ([cell_text(cell).strip() for cell in row] for row in rows)
+    return [TextRow(number, row) for number, row in zip(numbers, texts, strict=True) if any(row)]
+
+
+def all_rows(table: Table) -> list[TextRow]:
+    """The same for a whole table, after any names that its format gives the columns.
+
+    The fences of a table pasted from Markdown are left out, and so is a last row of sums.
+    """
+    rows = [row for block in table.blocks for row in text_rows(*block)]
+    rows = [row for row in rows if not row.cells[0].startswith("```")]
+    if len(rows) > 2 and name_key(rows[-1].cells[0]) in TOTALS and _ends_in_a_sum(rows):
+        rows.pop()
+    return [TextRow(0, table.names), *rows] if table.names else rows
+
+
+def _ends_in_a_sum(rows: Sequence[TextRow]) -> bool:
+    for cell, column in zip(rows[-1].cells, columns_of(rows[:-1]), strict=False):
+        total = parse_number(cell)
+        if total is not None and isclose(total, sum(parse_number(each) or 0 for each in column)):
+            return True
+    return False
+
+
+def could_be_names(cells: Sequence[str]) -> bool:
+    """Unlike `n/a` and `NaN`, which also stand over numbers."""
+    return all(_is_wording(cell) and name_key(cell) not in _NO_NUMBER for cell in cells if cell)
+
+
+def columns_of(rows: Sequence[TextRow]) -> list[list[str]]:
+    """Each column's cells that are not empty."""
+    columns = zip_longest(*(row.cells for row in rows), fillvalue="")
+    return [[cell for cell in column if cell] for column in columns]
+
+
+def are_figures(cells: list[str]) -> bool:
+    return 2 * sum(map(is_figure, cells)) > len(cells)
+
+
+def are_categories(cells: list[str]) -> bool:
+    return len(cells) >= 4 and 2 * len(set(cells)) <= len(cells)
+
+
+def wordiness(text: str) -> int:
+    """About how many Chinese characters or words it has. A code or an address has none."""
+    return len(_wordings(text[:1000]))
+
+
+def find_header(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> Header:
+    """`is_name` says whether a cell is a column's name that the caller knows."""
+    first = first_full_row(rows)
+    if _has_name(rows[first:], is_name):
+        return Header(first)
+
+    # A title may be as wide as the table. The header then follows it before any data does.
+    best = first if _stands_over_figures(rows[first:]) else None
+    for place in range(first + 1, min(first + 1 + MOST_TITLES, len(rows))):
+        row = rows[place]
+        if any(map(is_figure, row.cells)):
+            break
+        stands_out = _stands_over_figures(rows[place:])
+        is_set_apart = row.number > rows[place - 1].number + 1
+        filled = list(filter(None, row.cells))
+        could_be_a_text = len(filled) == 1 and 0 < wordiness(filled[0]) < 4  # such as 内容
+        is_all_names = all(map(is_name, filled)) and not could_be_a_text
+        if _has_name(rows[place:], is_name) and (stands_out or is_set_apart or is_all_names):
+            return Header(place)
+        if stands_out and is_set_apart:
+            best = place
+    if best is not None:
+        return Header(best)
+
+    for place in reversed(range(first)):  # a header that lacks some names, or cells spilt over
+        if any(map(is_name, rows[place].cells)):
+            return Header(place)
+    return _judge_by_contents(rows, first)
+
+
+def first_full_row(rows: Sequence[TextRow]) -> int:
+    """The first with a cell in each column that most rows fill. An index may lack a name."""
+    lower = rows[len(rows) // 3 :]
+    usual = [at for at, cells in enumerate(columns_of(lower)) if 2 * len(cells) > len(lower)]
+    for place, row in enumerate(rows):
+        if all(at < len(row.cells) and row.cells[at] for at in usual[1:] or usual):
+            return place
+    return 0
+
+
+def _pairs(rows: Sequence[TextRow]) -> list[tuple[str, list[str]]]:
+    """Each filled cell of the first row, and the column below it, without repeats of that row."""
+    below = columns_of([row for row in rows[1:] if row.cells != rows[0].cells])
+    pairs = zip_longest(rows[0].cells, below[: len(rows[0].cells)])
+    return [(cell, column or []) for cell, column in pairs if cell]
+
+
+def _stands_over_figures(rows: Sequence[TextRow]) -> bool:
+    over_figures = [cell for cell, column in _pairs(rows) if are_figures(column)]
+    return 2 * sum(map(is_figure, over_figures)) < len(over_figures)
+
+
+def _has_name(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> bool:
+    """Whether the first row has a name, which is not just a value of its column."""
+    pairs = _pairs(rows)
+    named = [cell in column for cell, column in pairs if is_name(cell)]
+    if not named or len(named) == len(pairs) or _stands_over_figures(rows):
+        return bool(named)
+    return not any(named) and not is_figure(pairs[0][0])
+
+
+def _judge_by_contents(rows: Sequence[TextRow], first: int) -> Header:
+    pairs = _pairs(rows[first:])
+    for cell, column in pairs:
+        is_sentence = wordiness(cell) > LONGEST_NAME or _has_sentence_marks(cell)
+        if is_figure(cell) or cell in column or is_sentence:
+            return Header(None)
+    # None of its cells recurs. That tells, if a column has few values and another has long ones.
+    has_categories = any(are_categories(column) for _, column in pairs)
+    is_shortest = any(
+        column and 2 * wordiness(cell) < sorted(map(wordiness, column))[len(column) // 2]
+        for cell, column in pairs
+    )
+    return Header(first, is_sure=has_categories and is_shortest)
