@@ -19,7 +19,8 @@ THEIRS = """
 import fasttext, pandas, rjieba
 predict = fasttext.load_model({2!r}).f.predict
 table = pandas.read_excel({0!r}, dtype={{"订单号": str}}, engine="openpyxl")
-best = [predict(" ".join(rjieba.cut(text)) + "\\n", 1, 0.0, "strict")[0] for text in table["评论内容"]]
+lines = (" ".join(rjieba.cut(text)) + "\\n" for text in table["评论内容"])
+best = [predict(line, 1, 0.0, "strict")[0] for line in lines]
 table["probability"], table["label"] = zip(*best)
 table.to_excel({1!r}, index=False, engine="openpyxl")
 """

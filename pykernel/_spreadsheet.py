@@ -3,7 +3,7 @@
 import re
 
 # A signed number, such as the label -1, is harmless.
-_starts_formula = re.compile(r'[\s"]*(?:[=@]|[-+](?!\d+(?:\.\d+)?\Z))').match
+_starts_formula = re.compile(r'[\s"]*(?:[=@]|[-+](?!\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z))').match
 
 
 def inert(text: str) -> str:

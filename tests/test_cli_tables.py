@@ -1,5 +1,7 @@
 """The user's table comes back whole, with the answers beside it."""
 
+import csv
+import io
 import json
 from datetime import date, datetime
 from decimal import Decimal
@@ -9,9 +11,12 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pykernel as pk
-from pykernel.cli import main, parquet_writer
+from pykernel._spreadsheet import inert
+from pykernel.cli import main, parquet_writer, writers
 from pykernel.tables import decoding
 from tests.commands import REVIEWS, TOPICS, read_csv, write
 
@@ -203,3 +208,29 @@ def test_the_held_out_score_is_not_the_training_score(capsys, topics):
     assert main(["train", str(TOPICS), "--model", "m.pk"]) == 0
     held_out = float(capsys.readouterr().err.partition("accuracy: ")[2].split()[0])
     assert 0.25 < held_out < pk.load("m.pk").score(*topics) == 1
+
+
+CELLS = (
+    st.none()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text('好a,"\n\r\t =-1')
+)
+
+
+@given(st.lists(st.tuples(CELLS, st.text('好,"\n ='), st.floats(0, 1)), max_size=5))
+def test_the_text_formats_are_what_the_standard_modules_read(rows):
+    names = "a", "b,", "c"
+    delimited, lines = io.BytesIO(), io.BytesIO()
+    writers.DelimitedWriter(delimited, names, ",").write(rows)
+    writers.JsonLinesWriter(lines, names).write(rows)
+    records = [json.loads(line) for line in lines.getvalue().splitlines()]
+    assert records == [dict(zip(names, row, strict=True)) for row in rows]
+    header, *found = csv.reader(io.StringIO(delimited.getvalue().decode("utf-8-sig"), newline=""))
+    assert (header, len(found)) == (list(names), len(rows))
+    for fields, row in zip(found, rows, strict=True):
+        for field, cell in zip(fields, row, strict=True):
+            if isinstance(cell, int | float):
+                assert type(cell)(field) == cell
+            else:
+                assert field == inert(cell or "")

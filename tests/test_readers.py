@@ -224,7 +224,8 @@ def test_a_txt_file_may_be_a_table(save, content):
 
 
 @pytest.mark.parametrize(
-    "content", ["很好,1\n太差,0\n", "很好\t再买\n太差\t退了\n", "内容\n很好\n"]
+    "content",
+    ["很好,1\n太差,0\n", "很好\t再买\n太差\t退了\n", "内容\n很好\n", "评论,不想写\n一般,能用\n"],
 )
 def test_or_only_look_like_one(save, content):
     assert texts(save("a.txt", content)) == content.splitlines()

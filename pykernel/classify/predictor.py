@@ -32,14 +32,10 @@ class LinearPredictor:
             -1, len(self.labels)
         )
 
-    def likeliest(
-        self, texts: Iterable[Text], n_jobs: int | None
-    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-        """Each text's likeliest class, by number, and its probability."""
-        import numpy as np
-
+    def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[memoryview, memoryview]:
+        """Each text's likeliest class, by number, and its probability. It needs no NumPy."""
         found = self._core.likeliest(texts, n_jobs)
-        return np.asarray(found["classes"]), np.asarray(found["probabilities"])
+        return found["classes"], found["probabilities"]
 
     def explain(self, text: Text, top: int | None) -> list[Evidence]:
         import numpy as np

@@ -96,8 +96,10 @@ class TextClassifier(Estimator):
 
     def predict(self, texts: Iterable[Text]) -> NDArray[Any]:
         """Each text's likeliest label."""
+        import numpy as np
+
         best, _ = self._fitted().likeliest(texts, self.n_jobs)
-        labels: NDArray[Any] = self.classes_[best]
+        labels: NDArray[Any] = self.classes_[np.asarray(best)]
         return labels
 
     def predict_proba(self, texts: Iterable[Text]) -> NDArray[np.float64]:

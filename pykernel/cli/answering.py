@@ -64,7 +64,7 @@ def joined(
 ) -> writers.Rows:
     """Each row, as wide as `columns`, and then its answer."""
     width = len(columns.names)
-    if any(len(row) < width for row in rows):
+    if min(map(len, rows), default=width) < width:
         rows = [[*row, *[ABSENT] * (width - len(row))] for row in rows]
     return [(*row, *answer) for row, answer in zip(rows, answers, strict=True)]
 
@@ -83,9 +83,14 @@ def label_texts(
 
     def predict(batch: Batch) -> list[Prediction | None]:
         nonlocal blanks
-        pairs = zip(classify(batch), batch.texts, batch.extras or batch.texts, strict=True)
-        found = [each if text.strip() or title.strip() else None for each, text, title in pairs]
-        blanks += found.count(None)
+        found: list[Prediction | None] = list(classify(batch))
+        if not all(map(str.strip, batch.texts)):
+            for at, (text, title) in enumerate(
+                zip(batch.texts, batch.extras or batch.texts, strict=True)
+            ):
+                if not (text.strip() or title.strip()):
+                    found[at] = None
+                    blanks += 1
         return found
 
     def answer(batch: Batch) -> Iterable[Sequence[object]]:

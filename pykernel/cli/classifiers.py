@@ -32,10 +32,6 @@ class Classifier:
         self.model.n_jobs, self.is_emotional = jobs, kind in EMOTIONAL
         self.title_column = "title" if kind == "HierarchicalPolarity" else None
         self._kind = kind
-        # One by one is as quick then, and spares the time to import NumPy.
-        self._is_compiled = (
-            kind == "TextClassifier" and jobs == 1 and self.model._predictor.kind == "linear"
-        )
 
     def labels(self) -> list[str]:
         answers = self.model.classes_ if self._kind == "TextClassifier" else self.model._answers()
@@ -45,15 +41,18 @@ class Classifier:
         if self.is_emotional or self._kind == "LexiconPolarity":
             verdicts: list[Prediction] = self.model._verdicts(batch.texts)
             return verdicts
-        if self._is_compiled:
-            return map(self.model.predict_one, batch.texts)
         if self._kind == "TextClassifier":
-            best, probabilities = self.model._predictor.likeliest(batch.texts, self.model.n_jobs)
-        else:
-            titles = [batch.extras or None] if self.title_column else []
-            both = self.model.predict_proba(batch.texts, *titles)
-            best, probabilities = both.argmax(axis=1), both.max(axis=1)
-        return zip(self.model.classes_[best].tolist(), probabilities.tolist(), strict=True)
+            predictor = self.model._predictor
+            best, probabilities = predictor.likeliest(batch.texts, self.model.n_jobs)
+            return zip(
+                map(predictor.labels.__getitem__, best.tolist()),
+                probabilities.tolist(),
+                strict=True,
+            )
+        titles = [batch.extras or None] if self.title_column else []
+        both = self.model.predict_proba(batch.texts, *titles)
+        labels = self.model.classes_[both.argmax(axis=1)]
+        return zip(labels.tolist(), both.max(axis=1).tolist(), strict=True)
 
     def decide(self, batch: Batch) -> Iterable[Prediction]:
         """As `predict`, but a model that may say "neutral" has to choose a side."""

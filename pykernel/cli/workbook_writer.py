@@ -9,7 +9,8 @@ from typing import IO
 
 import xlsxwriter
 
-from pykernel.cli.writers import Rows, Writer, flat_text
+from pykernel.cli.writers import Rows, Writer
+from pykernel.tables.cells import cell_text
 
 # Excel's limits
 MOST_ROWS = 1_048_576
@@ -47,10 +48,13 @@ class WorkbookWriter(Writer):
     def write(self, rows: Rows) -> None:
         if self._row + len(rows) > MOST_ROWS:
             raise ValueError(f"{self._path}: a sheet holds {MOST_ROWS:,} rows; write .csv")
+        write_number = self._sheet.write_number
         for row in rows:
             for column, cell in enumerate(row):
                 if type(cell) is str:
                     self._write_text(column, cell)
+                elif (type(cell) is float or type(cell) is int) and abs(cell) < SHOWN_IN_FULL:
+                    write_number(self._row, column, cell)
                 elif cell is not None:
                     self._write_value(column, cell)
             self._row += 1
@@ -65,20 +69,16 @@ class WorkbookWriter(Writer):
         self._sheet.row_data_fh.close()
 
     def _write_value(self, column: int, cell: object) -> None:
-        if isinstance(cell, bool):
+        if isinstance(cell, tuple(DATE_FORMATS)) and _is_excel_date(cell):
+            form = self._date_formats.get(type(cell), self._date_formats[datetime])
+            self._sheet.write_datetime(self._row, column, cell, form)
+        elif isinstance(cell, bool):
             self._sheet.write_boolean(self._row, column, cell)
         elif isinstance(cell, int | float | Decimal) and _is_exact(cell):
-            is_long = isinstance(cell, int) and abs(cell) >= SHOWN_IN_FULL
-            self._sheet.write_number(
-                self._row, column, cell, self._whole_number if is_long else None
-            )
-        elif _is_excel_date(cell):
-            kind = next(
-                kind for kind in (datetime, date, time, timedelta) if isinstance(cell, kind)
-            )
-            self._sheet.write_datetime(self._row, column, cell, self._date_formats[kind])
+            form = self._whole_number if isinstance(cell, int) else None
+            self._sheet.write_number(self._row, column, cell, form)
         else:
-            self._write_text(column, flat_text(cell))
+            self._write_text(column, cell_text(cell))
 
     def _write_text(self, column: int, text: str) -> None:
         if len(text) > LONGEST_TEXT:
@@ -102,7 +102,5 @@ def _is_exact(number: float | Decimal) -> bool:
 
 
 def _is_excel_date(cell: object) -> bool:
-    is_plain = (
-        getattr(cell, "tzinfo", None) is None and getattr(cell, "year", FIRST_YEAR) >= FIRST_YEAR
-    )
-    return isinstance(cell, date | time | timedelta) and is_plain
+    """Excel has no time zones, and no early dates."""
+    return getattr(cell, "tzinfo", None) is None and getattr(cell, "year", FIRST_YEAR) >= FIRST_YEAR

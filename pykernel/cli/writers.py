@@ -1,11 +1,12 @@
 """Tables of results, as CSV, TSV, JSON Lines, xlsx or Parquet. Text stays text in each."""
 
-import csv
-import io
+import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from json.encoder import JSONEncoder, encode_basestring
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from pykernel._spreadsheet import inert
 from pykernel.cli.input.source import Columns
@@ -15,6 +16,8 @@ from pykernel.tables.file import COMPRESSIONS
 
 Rows = Sequence[Sequence[object]]
 SUFFIXES = ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet"
+
+_may_hold_formula = re.compile(r'\0[\s"]*[-+=@]').search  # in cells that NULs part
 
 
 class Writer:
@@ -39,6 +42,10 @@ def is_table(path: Path | None) -> bool:
         choices = ".xlsx, .csv, .tsv, .jsonl, .parquet or .txt"
         raise ValueError(f"{path}: cannot write {suffix} files; use {choices}")
     return suffix in SUFFIXES
+
+
+def holds_lists(path: Path) -> bool:
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".parquet")
 
 
 @contextmanager
@@ -104,12 +111,8 @@ def _new_writer(path: Path, file: IO[bytes], columns: Columns, scratch: str) -> 
     return JsonLinesWriter(file, distinct_names(columns.names))
 
 
-class Words(list[str]):
-    """A list where the format has lists, and else the words with spaces between them."""
-
-
-def flat_text(cell: object) -> str:
-    return " ".join(cell) if isinstance(cell, Words) else cell_text(cell)
+# These two work a column at a time, which lets most cells be settled by one look at them all.
+# Row by row, the csv and json modules would take longer than the classifier does.
 
 
 class DelimitedWriter(Writer):
@@ -120,34 +123,52 @@ class DelimitedWriter(Writer):
         self.write([names])
 
     def write(self, rows: Rows) -> None:
-        text = io.StringIO()
-        columns = map(_delimited_column, zip(*rows, strict=True))
-        csv.writer(text, delimiter=self._delimiter).writerows(zip(*columns, strict=True))
-        write_text(self._file, text.getvalue())
+        columns = map(self._fields, zip(*rows, strict=True))
+        lines = map(self._delimiter.join, zip(*columns, strict=True))
+        write_text(self._file, "\r\n".join([*lines, ""]))
 
-
-def _delimited_column(cells: Sequence[object]) -> Sequence[object]:
-    if set(map(type, cells)) <= {int, float, type(None)}:
-        return [cell if cell == cell else None for cell in cells]
-    texts = [cell if type(cell) is str else flat_text(cell) for cell in cells]
-    return [text if text[:1].isalnum() else inert(text) for text in texts]
+    def _fields(self, cells: Sequence[Any]) -> Sequence[str]:
+        types = set(map(type, cells))
+        if _are_plain_numbers(cells, types):
+            return list(map(repr, cells))
+        texts = cells if types == {str} else [cell_text(cell) for cell in cells]
+        whole = "\0" + "\0".join(texts)
+        if _may_hold_formula(whole):
+            texts = [text if text[:1].isalnum() else inert(text) for text in texts]
+        mark = self._delimiter
+        if not (mark in whole or '"' in whole or "\n" in whole or "\r" in whole):
+            return texts
+        return [
+            '"' + text.replace('"', '""') + '"'
+            if mark in text or '"' in text or "\n" in text or "\r" in text
+            else text
+            for text in texts
+        ]
 
 
 class JsonLinesWriter(Writer):
     def __init__(self, file: IO[bytes], names: Sequence[str]) -> None:
-        import json
-
         self._file = file
-        self._names = names
-        self._encode = json.JSONEncoder(ensure_ascii=False, default=_as_json).encode
+        self._encode = JSONEncoder(ensure_ascii=False, default=_as_json).encode
+        self._keys = [f"{self._encode(name)}: " for name in names]
 
     def write(self, rows: Rows) -> None:
-        pairs = (zip(self._names, row, strict=True) for row in rows)
-        records = (
-            {name: cell if cell == cell else None for name, cell in each if cell is not ABSENT}
-            for each in pairs
-        )
-        write_text(self._file, "".join([self._encode(record) + "\n" for record in records]))
+        columns = map(self._members, self._keys, zip(*rows, strict=True))
+        lines = ["{" + ", ".join(filter(None, row)) + "}\n" for row in zip(*columns, strict=True)]
+        write_text(self._file, "".join(lines))
+
+    def _members(self, key: str, cells: Sequence[Any]) -> list[str]:
+        types = set(map(type, cells))
+        if types == {str}:
+            return [key + value for value in map(encode_basestring, cells)]
+        if _are_plain_numbers(cells, types):
+            return [key + value for value in map(repr, cells)]
+        values = (cell if cell == cell else None for cell in cells)  # JSON has no NaN
+        return ["" if value is ABSENT else key + self._encode(value) for value in values]
+
+
+def _are_plain_numbers(cells: Sequence[Any], types: set[type]) -> bool:
+    return types == {int} or (types == {float} and math.isfinite(sum(cells)))
 
 
 def _as_json(cell: object) -> str:

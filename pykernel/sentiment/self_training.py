@@ -23,7 +23,7 @@ ROUNDS = 2
 SMOOTHING = 0.25
 SHARPNESS = 2.0  # a text counts for its side by tanh(SHARPNESS · its score)
 RULES_IN_LABELS = 0.6  # the rules' say in each round's labels, against the model's 1
-RULES_IN_MODEL = 0.25  # and the lexicon's in the final weights
+RULES_IN_MODEL = 0.15  # and the lexicon's in the final weights
 
 
 def self_train(

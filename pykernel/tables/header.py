@@ -50,7 +50,7 @@ def all_rows(table: Table) -> list[TextRow]:
     """
     rows = [row for block in table.blocks for row in text_rows(*block)]
     rows = [row for row in rows if not row.cells[0].startswith("```")]
-    if len(rows) > 2 and name_key(rows[-1].cells[0]) in TOTALS and _ends_in_a_sum(rows):
+    if rows and name_key(rows[-1].cells[0]) in TOTALS and _ends_in_a_sum(rows):
         rows.pop()
     return [TextRow(0, table.names), *rows] if table.names else rows
 
@@ -58,7 +58,8 @@ def all_rows(table: Table) -> list[TextRow]:
 def _ends_in_a_sum(rows: Sequence[TextRow]) -> bool:
     for cell, column in zip(rows[-1].cells, columns_of(rows[:-1]), strict=False):
         total = parse_number(cell)
-        if total is not None and isclose(total, sum(parse_number(each) or 0 for each in column)):
+        numbers = [number for number in map(parse_number, column) if number is not None]
+        if total is not None and len(numbers) > 1 and isclose(total, sum(numbers)):
             return True
     return False
 

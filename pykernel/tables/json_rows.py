@@ -31,19 +31,28 @@ def read_json(file: TableFile) -> Table:
 
 
 def _lines(file: TableFile, texts: Iterator[str]) -> Values:
-    row = 0
+    first = 1
     for lines in split_lines(file, texts):
-        numbers, values = [], []
-        for line in lines:
-            row += 1
-            if content := line.removeprefix("\ufeff").strip():
-                numbers.append(row)
-                try:
-                    values.append(_decode(content))
-                except (ValueError, RecursionError) as error:
-                    cause = f"expected one JSON object a line ({getattr(error, 'msg', error)})"
-                    raise file.error(cause, row) from error
-        yield numbers, values
+        numbers = range(first, first + len(lines))
+        first += len(lines)
+        try:
+            values = _decode(f"[{','.join(lines)}]")  # twice as quick as one by one
+        except (ValueError, RecursionError):
+            values = []
+        if len(values) == len(lines):
+            yield numbers, values
+        else:
+            stripped = (line.removeprefix("\ufeff").strip() for line in lines)
+            filled = {row: line for row, line in zip(numbers, stripped, strict=True) if line}
+            yield list(filled), [_parse(file, line, row) for row, line in filled.items()]
+
+
+def _parse(file: TableFile, line: str, row: int) -> object:
+    try:
+        return _decode(line)
+    except (ValueError, RecursionError) as error:
+        cause = f"expected one JSON object a line, or one array of them ({getattr(error, 'msg', error)})"
+        raise file.error(cause, row) from error
 
 
 def _array(file: TableFile, texts: Iterator[str]) -> Values:

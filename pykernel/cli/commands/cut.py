@@ -7,7 +7,7 @@ from pykernel.cli import options
 from pykernel.cli.answering import answer_texts
 from pykernel.cli.input.source import Batch
 from pykernel.cli.segmenters import add_segmenter, load_segmenter
-from pykernel.cli.writers import Rows, Words
+from pykernel.cli.writers import Rows, holds_lists
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +21,8 @@ def run(args: Namespace) -> None:
     segmenter = load_segmenter(args)
 
     def as_rows(batch: Batch) -> Rows:
+        if not holds_lists(args.output):
+            return list(zip(as_lines(batch).split("\n")[:-1]))
         cuts = segmenter.cut_batch(batch.texts, n_jobs=args.jobs)
         return list(zip(map(_without_whitespace, batch.texts, cuts)))
 
@@ -31,8 +33,8 @@ def run(args: Namespace) -> None:
     answer_texts(args, source, ("words",), as_rows, as_lines)
 
 
-def _without_whitespace(text: str, words: list[str]) -> Words:
+def _without_whitespace(text: str, words: list[str]) -> list[str]:
     # Most Chinese texts have none, and one look at the text is cheaper than one at each word.
     if text.split(maxsplit=1) == [text]:
-        return Words(words)
-    return Words(filterfalse(str.isspace, words))
+        return words
+    return list(filterfalse(str.isspace, words))

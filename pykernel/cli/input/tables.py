@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, compress, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.input import columns
@@ -55,11 +55,15 @@ def is_table(source: Source, separator: str, lines: list[list[str]]) -> bool:
         return False
     top = text_rows(range(len(lines)), lines)
     header = find_header(top, partial(columns.is_known_name, source)) if top else Header(None)
-    if header.place is not None and columns.has_text_name(source, top[header.place].cells):
-        return len(top[header.place].cells) > 1 and (separator == "\t" or header.place == 0)
-    if source.keeps_tabs or separator != "\t" or len({*map(len, lines)}) > 1 or len(lines) < 2:
+    found = [Column("", cells) for cells in columns_of(top[(header.place or 0) + 1 :])]
+    if header.place is not None and columns.has_text_name(source, names := top[header.place].cells):
+        if separator == "\t":
+            return len(names) > 1
+        # Prose has commas too.
+        n_known = sum(columns.is_known_name(source, name) for name in names)
+        return len(names) > 1 and (n_known > 1 or any(each.is_numeric for each in found))
+    if source.keeps_tabs or separator != "\t" or len({*map(len, lines)}) > 1:
         return False
-    found = [Column("", cells) for cells in columns_of(top)]
     return len(found) > 1 and sum(not (each.is_numeric or each.has_tags) for each in found) == 1
 
 
@@ -137,6 +141,11 @@ def _data_rows(source: Source, opened: Opened, names: list[str], block: Block) -
     is_text = bool(opened.table.separator)
     has_header = opened.header.place is not None and width > 1  # alone, the word may be a text
     header_number = opened.header_number
+    if set(map(len, block.rows)) == {width} and block.numbers[0] > header_number:
+        lasts = [row[-1] for row in block.rows]
+        if names[-1] not in lasts and "" not in lasts:  # so none is a header, and none blank
+            return block
+
     numbers, rows = [], []
     for number, row in zip(*block, strict=True):
         if number <= header_number:
@@ -181,7 +190,7 @@ def _batch(
 
 
 def _column(source: Source, names: list[str], block: Block, at: int) -> list[str]:
-    cells = [row[at] for row in block.rows]
+    cells: list[Any] = [row[at] for row in block.rows]
     if not set(map(type, cells)) <= {str}:
         for number, cell in zip(block.numbers, cells, strict=True):
             if cell is ABSENT:
@@ -190,7 +199,8 @@ def _column(source: Source, names: list[str], block: Block, at: int) -> list[str
                 raise source.error(
                     f"{names[at]!r} holds a list or an object, not one value", number
                 )
-    texts = [cell.strip() if type(cell) is str else cell_text(cell) for cell in cells]
+        cells = [cell_text(cell) for cell in cells]
+    texts = [cell.strip() for cell in cells]
     if texts and len(longest := max(texts, key=len)) > MAX_TEXT_LENGTH:
         raise source.file.too_long("a cell", block.numbers[texts.index(longest)])
     return texts
