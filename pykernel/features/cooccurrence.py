@@ -192,7 +192,7 @@ class Cooccurrence(Estimator):
         return vars(self)  # a shard's counts travel without a copy of the bundled segmenter
 
     def __setstate__(self, state: Any) -> None:
-        vars(self).update(state)
+        vars(self).update({"_spellings": {}} | state)  # 0.1.0 kept none
 
     def _state(self) -> dict[str, Any]:
         self._require_fitted()

@@ -160,6 +160,9 @@ class Lexicon(Model):
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} words>"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_spellings": {}} | state)  # 0.1.0 kept none
+
     def __deepcopy__(self, memo: object) -> Self:
         return self
 

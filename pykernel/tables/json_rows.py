@@ -51,7 +51,8 @@ def _parse(file: TableFile, line: str, row: int) -> object:
     try:
         return _decode(line)
     except (ValueError, RecursionError) as error:
-        cause = f"expected one JSON object a line, or one array of them ({getattr(error, 'msg', error)})"
+        detail = getattr(error, "msg", error)
+        cause = f"expected one JSON object a line, or one array of them ({detail})"
         raise file.error(cause, row) from error
 
 
