@@ -234,3 +234,20 @@ def test_the_text_formats_are_what_the_standard_modules_read(rows):
                 assert type(cell)(field) == cell
             else:
                 assert field == inert(cell or "")
+
+
+def test_a_merged_amount_is_not_doubled(run):
+    book = openpyxl.load_workbook(
+        save_sheet("in.xlsx", [["金额", "text"], [100, "好"], [None, "差"]])
+    )
+    book.active.merge_cells("A2:A3")
+    book.save("in.xlsx")
+    run("cut", "in.xlsx", "--output", "out.xlsx")
+    assert [row[0] for row in read_sheet("out.xlsx")] == ["金额", 100, None]
+
+
+def test_json_objects_stay_json_in_parquet(run):
+    run("cut", write("in.jsonl", '{"text": "好", "meta": {}}'), "--output", "out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == [
+        {"text": "好", "meta": "{}", "words": ["好"]}
+    ]

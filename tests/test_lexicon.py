@@ -132,6 +132,11 @@ SCORED = Lexicon([("扭亏", 1, 7.5), ("暴雷", -1, 10)])
         ("a.csv", "扭亏,positive\n暴雷,-1\n", SIDES),
         ("a.csv", 'word,polarity\n"扭亏,1\n暴雷,-1\n', Lexicon({'"扭亏': 1, "暴雷": -1})),
         ("a.csv", 'word,polarity\n扭亏,"1,000"\n暴雷,-1\n', SIDES + Lexicon([("扭亏", 1, 5000)])),
+        ("负面舆情词典.csv", "word,polarity\n扭亏,1\n暴雷,-1\n", SIDES),
+        ("正负向词典.txt", "扭亏 1\n暴雷 -1\n", SIDES),
+        ("a.txt", "正面词语\n扭亏\n\n负面词语\n暴雷\n", SIDES),
+        ("a.txt", "# 金融词\n扭亏\t1.5\n", Lexicon([("扭亏", 1, 7.5)])),
+        ("positive.txt", "扭亏\n给力 1\n靠谱 1\n", Lexicon({"扭亏": 1, "给力": 1, "靠谱": 1})),
         ("negative.txt", "暴雷 2\n", Lexicon([("暴雷", -1, 10)])),
         ("posdict.txt", "积极\nwell done\n", Lexicon({"积极": 1, "well done": 1})),
         ("positive.csv", "word\n扭亏\n", Lexicon({"扭亏": 1})),
@@ -155,6 +160,10 @@ def test_what_a_list_means(tmp_path, name, contents, expected):
         ("a.txt", "云计算 10\n区块链 5\n"),
         ("a.txt", "休想 1\n"),
         ("a.txt", "略显 0.5\n贼 2\n"),
+        ("a.csv", "词语,类别,得分\n垃圾,负面,3.5\n给力,正面,4.5\n"),
+        ("情感.csv", "词语,负向得分,正向得分\n给力,0.1,8.5\n垃圾,8.5,0.1\n"),
+        ("sentiment.csv", "word,score\n给力,4.5\n垃圾,1.2\n"),
+        ("正负面词.txt", "给力\n垃圾\n"),
         ("l_post_words.txt", "帖子\n"),
         ("pos_and_neg.txt", "给力\n垃圾\n"),
         ("not_positive.txt", "一般\n"),
@@ -181,3 +190,12 @@ def test_workbooks_of_lists(tmp_path):
     book.create_sheet("Negative").append(["暴雷"])
     book.save(tmp_path / "a.xlsx")
     assert Lexicon.read(tmp_path / "a.xlsx") == SIDES
+    book.create_sheet("删除的词").append(["垃圾"])
+    book.save(tmp_path / "positive.xlsx")
+    with pytest.raises(ValueError, match="kind="):
+        Lexicon.read(tmp_path / "positive.xlsx")
+
+
+def test_several_words_on_a_line_are_not_one(tmp_path):
+    with pytest.raises(ValueError, match="one word on a line"):
+        read(tmp_path, "positive.txt", "给力,优秀,漂亮\n")

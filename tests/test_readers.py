@@ -90,6 +90,9 @@ TABLES = {
     "title as wide, with no gap": "导出人,张三\n" + CSV,
     "a stranger's name for the text": "序号,客户留言,label\n1,很好用,1\n2,太差了,0\n",
     "numbers under a text's name": "评价,文字,标签\n5,很好用,1\n1,太差了,0\n",
+    "lines of metadata": "导出时间,2024-01-01\n总条数,2\n" + CSV,
+    "pandas' own header": "0,1\n很好用,1\n太差了,0\n",
+    "a padded header twice": "text,label \n很好用,1\ntext,label \n太差了,0\n",
     "cells like names": ",content,kind,label\n0,很好用,text,1\n1,太差了,text,0\n",
 }
 
@@ -191,6 +194,63 @@ def test_the_user_settles_a_row_that_could_be_either(save):
         texts(path)
     assert texts(path, has_header=False) == ["快递太慢了", "书写得真好"]
     assert texts(path, has_header=True) == ["书写得真好"]
+
+
+REVIEWS = [
+    "快递实在太慢了",
+    "书写得真好",
+    "质量很好啊",
+    "包装全都破了",
+    "印刷很清楚",
+    "下次还会来买",
+]
+
+
+def lines(pattern, *above):
+    return "\n".join([*above, *(pattern.format(text, n % 2) for n, text in enumerate(REVIEWS))])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines("甲{1},{0}", "店铺,旗舰店", "导出时间,2024-01-01", "用户,评论"),
+        lines("甲{1},{0}", "您的性别,您对本次服务有什么意见？"),
+        lines("{0}", "0"),
+        lines("{0},{1}").replace(",0", ",NULL", 1),
+        lines("{1}\t__label__{1}\t{0}", "id\tlabel\ttext"),
+    ],
+)
+def test_every_review_is_read_and_nothing_else(save, content):
+    assert texts(save("a.csv", content)) == REVIEWS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "客户留言,问题类别\r\r\n快递太慢了,物流\r\r\n书写得真好,内容\r\r\n质量很好,质量",
+        "书写得真好,内容\n快递太慢了,物流\n质量很好啊,质量",
+        "订单号,商品名称,买家留言\n" + "1,夏季纯棉短袖上衣,好评\n" * 6,
+        lines("{1},{0},", "订单号,商品名称,买家留言"),
+    ],
+)
+def test_what_could_be_misread_is_asked_about(save, content):
+    with pytest.raises(ValueError, match=r"--header|--text-column"):
+        texts(save("a.csv", content))
+
+
+def test_a_column_named_text_is_the_text(save):
+    assert texts(save("a.csv", "地址,text\n北京市朝阳区,666\n上海市浦东新区,888\n")) == [
+        "666",
+        "888",
+    ]
+    assert texts(save("a.tsv", "text\n不错,很快\n太差,退货\n")) == ["不错,很快", "太差,退货"]
+    assert texts(save("a.jsonl", "")) == []
+
+
+def test_a_sheet_of_notes_is_not_taken_for_the_data(workbook):
+    data = [["序号", "客户留言"], *enumerate(REVIEWS * 5)]
+    with pytest.raises(ValueError, match="name one with --sheet"):
+        texts(workbook(data=data, notes=[["字段", "内容"], ["导出人", "张三"]]))
 
 
 def test_ratings_under_a_texts_name_are_not_taken_in_silence(save):

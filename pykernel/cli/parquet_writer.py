@@ -53,7 +53,13 @@ class ParquetWriter(Writer):
         types = set(map(type, values)) - {type(None)}
         if types == {date, datetime}:  # a workbook gives midnight as a date
             values = [datetime.fromisoformat(str(cell)) if cell else None for cell in values]
-        if len(types) < 2 or types in ({date, datetime}, {int, float}):
+        is_uniform = len(types) < 2 or types in ({date, datetime}, {int, float})
+        # JSON's objects need not fit one schema, so they stay JSON.
+        lists = (cell for cell in values if isinstance(cell, list))
+        is_nested = dict in types or any(
+            isinstance(item, dict | list) for each in lists for item in each
+        )
+        if kind is not None or (is_uniform and not is_nested):
             try:
                 return self._arrow.array(values, kind)
             except (self._arrow.ArrowException, OverflowError, UnicodeError):

@@ -20,9 +20,11 @@ from pykernel.tables.header import (
 
 Entries = Iterator[tuple[str, float | None]]
 
-WORD_COLUMNS = set(
-    "word words term token name 词 词语 词汇 词条 名称 詞 詞語 詞彙 詞條 名稱".split()
-)
+WORD_COLUMNS = {
+    *("word", "words", "term", "token", "name", "keyword"),
+    *("词", "词语", "词汇", "词条", "单词", "术语", "关键词", "名称"),
+    *("詞", "詞語", "詞彙", "詞條", "名稱"),
+}
 FREQUENCY_COLUMNS = set("freq frequency count weight 词频 频率 频次 次数 权重 詞頻 頻率".split())
 
 _GAP = r"[\s,，;；]++"
@@ -34,7 +36,7 @@ _split_line = re.compile(
     rf"|(?:(?<![A-Za-z]){_GAP}|[,，;；]\s*+)(?:{_TAG})"
     rf"|(?<![\x00-\x7f]){_GAP}([-+]?\d[!-~]*+)(?:{_GAP}(?:{_TAG}))?)?[,，;；]*+"
 ).fullmatch
-_is_tag = re.compile(r"[A-Za-z]{1,3}").fullmatch
+_is_tag = re.compile(r"[A-Za-z]{1,3}|[名动副代量]词|形容词").fullmatch
 
 
 def read_dictionary(path: str | os.PathLike[str], encoding: str | None = None) -> dict[str, float]:
@@ -61,11 +63,15 @@ def read_dictionary(path: str | os.PathLike[str], encoding: str | None = None) -
 
 
 def _is_table(separator: str, rows: list[list[str]]) -> bool:
-    """In a .txt file, unless its commas are those of sayings, or of `云计算 1,000`."""
+    """Unless its commas are those of sayings, or of `云计算 1,000`."""
     if separator == "\t":
         return True
     lines = (separator.join(row) for row in rows)
-    has_values = any(is_figure(cell) or _is_tag(cell) for row in rows for cell in row[1:])
+    has_values = any(
+        is_figure(cell) or _is_tag(cell) or _is_column_name(cell)
+        for row in rows
+        for cell in row[1:]
+    )
     return has_values and not any(re.search(r"\S\s+\d{1,3},\d{3}\b", line) for line in lines)
 
 
@@ -94,7 +100,7 @@ def _table_entries(table: Table) -> Entries:
     is_by_position = word_at is None and count_at is None
     if word_at is None:  # pass over a column of serial numbers
         columns = enumerate(columns_of(rows[:TOP_ROWS]))
-        word_at = next((at for at, cells in columns if cells and not are_figures(cells)), 0)
+        word_at = next((at for at, cells in columns if _are_words(cells)), 0)
 
     is_text = table.file.find_format() == "txt"
     for number, cells in rows:
@@ -106,6 +112,10 @@ def _table_entries(table: Table) -> Entries:
                 later = filter(None, cells[word_at + 1 :])
                 count = next((cell for cell in later if not cell[0].isalpha()), "")
             yield word, _frequency(table, number, word, count) if count else None
+
+
+def _are_words(cells: list[str]) -> bool:
+    return not are_figures(cells) and not all(map(_is_tag, cells))
 
 
 def _is_column_name(cell: str) -> bool:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,41 +15,22 @@ from pykernel.sentiment.lexicon_kinds import (
     FUNCTION_KINDS,
     POLAR_KINDS,
     kinds_in_title,
-    kinds_named,
     mentions_sentiment,
 )
-from pykernel.tables import read_tables
+from pykernel.sentiment.lexicon_sheets import COLUMNS, POLARITIES, ROLES, Sheet, read_sheets
 from pykernel.tables.cells import is_figure, name_key, parse_number
-from pykernel.tables.file import TOP_ROWS, WORKBOOKS, Lines, TableFile
+from pykernel.tables.file import WORKBOOKS, TableFile
 from pykernel.tables.header import (
     TOTALS,
-    TextRow,
-    all_rows,
-    are_figures,
-    columns_of,
-    could_be_names,
-    find_header,
 )
 
 SUFFIXES = "txt", "csv", "tsv", *WORKBOOKS
-COLUMNS = {
-    "word": "word words term 词语 词 词汇 词条 单词 情感词 詞語 詞",
-    "polarity": "polarity sentiment label score 极性 極性 情感倾向 情感值 得分 分值",
-    "intensity": "intensity strength factor 强度 強度",
-    "category": "category emotion 情感分类 情感分類 辅助情感分类 輔助情感分類 情绪 类别",
-    "kind": "kind",
-}
-POLARITIES = {
-    **dict.fromkeys("positive pos + 正面 正 正向 褒义 积极".split(), 1),
-    **dict.fromkeys("negative neg - 负面 负 负向 贬义 消极".split(), -1),
-    **dict.fromkeys(["", "neutral", "中性"], 0),
-}
 DUTIR_POLARITIES = {"1": 1, "2": -1}  # its 0 is neither, and its 3 both
 HOWNET_DEGREES = 2.0, 1.5, 1.2, 0.7, 0.5, 1.5  # under its six headings, from 极其 to 超
 USUAL_INTENSITY = 5
 SAY_THE_KIND = 'or say what it lists with kind=, such as kind="positive"'
 
-_ROLES = {name: role for role, names in COLUMNS.items() for name in names.split()}
+_holds_several_words = re.compile(r"(?:[\u3400-\u9fff]++[\s,，、;；]++){2}[\u3400-\u9fff]").match
 _hownet_heading = re.compile(r"(\d)\. ").match
 
 
@@ -62,24 +42,6 @@ class Words:
     clues: list[str] = field(default_factory=list)
 
 
-class Sheet(NamedTuple):
-    """A table of words, with its titles and its header taken off."""
-
-    file: TableFile
-    separator: str
-    title: str
-    header: list[str]
-    rows: list[TextRow]
-
-    def places(self, role: str) -> list[int]:
-        """Its columns for a role. DUTIR has a second category, with its intensity and polarity."""
-        found = [at for at, name in enumerate(self.header) if _ROLES.get(name_key(name)) == role]
-        if any(name_key(name) in _ROLES for name in self.header[1:]) or role == "kind":
-            return found or [0] * (role == "word")
-        first = int(self.header[:1] != [] and _is_numbered(self.rows))
-        return [first + list(COLUMNS).index(role)]
-
-
 def read_lexicon(path: Path, encoding: str | None, kind: str | None) -> Words:
     paths = [path]
     if path.is_dir():
@@ -88,7 +50,9 @@ def read_lexicon(path: Path, encoding: str | None, kind: str | None) -> Words:
         paths = sorted(each for each in visible if each.suffix.lower()[1:] in SUFFIXES)
     words = Words()
     for each in paths:
-        for sheet in _sheets(TableFile(each, encoding=encoding)):
+        for sheet in read_sheets(
+            TableFile(each, encoding=encoding), is_list=kind not in (None, "word")
+        ):
             _read_sheet(sheet, kind or _kind_of(sheet), words)
     if words == Words():
         raise ValueError(f"{path}: holds no words")
@@ -113,107 +77,26 @@ def write_table(path: Path, lexicon: Lexicon) -> None:
         file.write(text.getvalue().encode("utf-8-sig"))
 
 
-def _sheets(file: TableFile) -> list[Sheet]:
-    contents = read_tables(file, _is_table)
-    if not isinstance(contents, Lines):
-        found = [(table.file, table.separator, all_rows(table)) for table in contents]
-    else:
-        lines = enumerate(map(str.strip, chain.from_iterable(contents.blocks)), 1)
-        found = [(file, "", [TextRow(number, [line]) for number, line in lines if line])]
-    return [
-        _sheet(file, separator, _split_at_spaces(rows)) for file, separator, rows in found if rows
-    ]
-
-
-def _is_table(separator: str, rows: list[list[str]]) -> bool:
-    """In a .txt file, unless the only commas are those of sayings or of `好 1,000`."""
-    if separator == "\t":
-        return True
-    return any(_is_value(cell) for row in rows for cell in row[1:]) and not any(
-        re.search(r"\s[-+]?\d+$", row[0]) for row in rows if len(row) > 1
-    )
-
-
-def _is_value(cell: str) -> bool:
-    key = name_key(cell)
-    return bool(key) and (key in POLARITIES or key in _ROLES or is_figure(key))
-
-
-def _split_at_spaces(rows: list[TextRow]) -> list[TextRow]:
-    """If most are `扭亏 1.5`. The spaces of a phrase, before its first value, stay."""
-
-    def split(line: str) -> list[str]:
-        parts = line.split()
-        end = next((at for at in range(1, len(parts)) if _is_value(parts[at])), len(parts))
-        return [" ".join(parts[:end]), *parts[end:]]
-
-    parted = [
-        TextRow(number, split(cells[0]) if len(cells) == 1 else cells) for number, cells in rows
-    ]
-    return parted if 2 * sum(len(row.cells) > 1 for row in parted) >= len(rows) else rows
-
-
-def _sheet(file: TableFile, separator: str, rows: list[TextRow]) -> Sheet:
-    def is_remark(row: TextRow) -> bool:
-        return row.cells[0].startswith(("#", "//", "```")) and not any(
-            map(_is_value, row.cells[1:])
-        )
-
-    titles = [row for row in rows[:TOP_ROWS] if is_remark(row)]
-    rows = [row for row in rows if not is_remark(row)]
-    while rows and _is_title(rows[0], rows[1:]):
-        titles.append(rows.pop(0))
-    header: list[str] = []
-    place = (
-        find_header(rows[:TOP_ROWS], lambda cell: name_key(cell) in _ROLES).place if rows else None
-    )
-    if place is not None and _is_header(rows[place:]):
-        header = rows[place].cells
-        titles += rows[:place]
-        rows = [row for row in rows[place + 1 :] if row.cells != header]
-    title = " ".join(cell for row in titles for cell in row.cells)
-    return Sheet(file, separator, title, header, rows)
-
-
-def _is_title(row: TextRow, below: list[TextRow]) -> bool:
-    """A line that names a list, as HowNet's do, or a lone cell over rows that all have more."""
-    filled = list(filter(None, row.cells))
-    if kinds_in_title(filled[0]) and (len(filled) == 1 or "词语" in filled[0]):
-        return True
-    wider = sum(any(each.cells[1:]) for each in below[:TOP_ROWS])
-    return len(filled) == 1 and 2 * wider > len(below[:TOP_ROWS])
-
-
-def _is_header(rows: list[TextRow]) -> bool:
-    cells = [name_key(cell) for cell in rows[0].cells if cell]
-    if any(is_figure(cell) or cell in POLARITIES for cell in cells[1:]):
-        return False
-    has_numbers = any(map(are_figures, columns_of(rows[1:TOP_ROWS])))
-    return (has_numbers and could_be_names(cells)) or any(cell in _ROLES for cell in cells)
-
-
-def _is_numbered(rows: list[TextRow]) -> bool:
-    return are_figures([row.cells[0] for row in rows[:TOP_ROWS]])
-
-
 def _kind_of(sheet: Sheet) -> str:
-    """By the nearest of its names that says; "word" if each row must speak for itself."""
+    """By its name or its title; "word" if each row must speak for itself."""
     if sheet.places("kind"):
         return "word"
     heading = kinds_in_title(" ".join([sheet.title, *sheet.header[:1]]))
-    named = [kinds_named(sheet.file.sheet or ""), kinds_named(Path(sheet.file.name).name), heading]
-    kinds = next(filter(None, named), set())
+    kinds = sheet.named or heading
     if len(kinds) == 1 and len(heading) == 1:
-        kinds |= heading
-    is_table = any(_ROLES.get(name_key(name)) in ("polarity", "category") for name in sheet.header)
-    if not kinds.isdisjoint(FUNCTION_KINDS) and (
-        len(kinds) > 1 or (is_table and "degree" not in kinds)
-    ):
+        kinds = kinds | heading
+    is_table = any(ROLES.get(name_key(name)) in ("polarity", "category") for name in sheet.header)
+    if kinds.isdisjoint(FUNCTION_KINDS):
+        polarities = _column(sheet, sheet.places("polarity"))
+        has_signs = any(not each[0].isdigit() for each in polarities)
+        gives_sides = has_signs or (is_table and polarities)
+        return min(kinds) if len(kinds) == 1 and not gives_sides else "word"
+    if len(kinds) > 1 or (is_table and "degree" not in kinds):
         cause = (
             f"its names speak of {' and '.join(sorted(kinds))} words, so its meaning is not plain"
         )
         raise sheet.file.error(f"{cause}; rename it, {SAY_THE_KIND}")
-    return kinds.pop() if len(kinds) == 1 else "word"
+    return min(kinds)
 
 
 def _read_sheet(sheet: Sheet, kind: str, words: Words) -> None:
@@ -227,11 +110,19 @@ def _read_sheet(sheet: Sheet, kind: str, words: Words) -> None:
     if kind == "word" and not is_dutir and rows:
         _require_plain_meaning(sheet, places)
 
+    if 2 * sum(1 for row in rows if _holds_several_words(row.cells[0])) > len(rows):
+        raise sheet.file.error("its lines hold several words each: put one word on a line")
+
+    has_sections = bool(kinds_in_title(sheet.title))
     factor = None
     for number, cells in rows:
         try:
             if is_dutir:
                 words.entries += _dutir_senses(cells, places, len(sheet.header))
+            elif (
+                has_sections and len(named := kinds_in_title(cells[0])) == 1 and not any(cells[1:])
+            ):
+                kind = named.pop()
             elif kind in FUNCTION_KINDS and (heading := _hownet_heading(cells[0])):
                 factor = dict(enumerate(HOWNET_DEGREES, 1)).get(int(heading[1]))
             else:
@@ -269,9 +160,13 @@ def _require_plain_meaning(sheet: Sheet, places: dict[str, list[int]]) -> None:
         return
     numbers = {parse_number(each) or 0 for each in polarities}
     names = " ".join([sheet.title, *sheet.header, Path(sheet.file.name).name])
-    are_scores = max(numbers) > 1 and not all(each == round(each) for each in numbers)
-    are_signs = numbers <= ({0, 1} if has_categories else {1})
-    if not ((are_scores or are_signs) and (mentions_sentiment(names) or has_categories)):
+    are_signs = (
+        numbers <= {0, 1} if has_categories else numbers == {1} and mentions_sentiment(names)
+    )
+    # Strengths such as 1.5, where stars would reach 5 and degree words go under 1.
+    are_strengths = 1 <= min(numbers) <= max(numbers) <= 3 and any(each % 1 for each in numbers)
+    is_described = bool(sheet.title or mentions_sentiment(names))
+    if not (are_signs or (are_strengths and is_described and not sheet.header)):
         shown = ", ".join(f"{each:g}" for each in sorted(numbers)[:5])
         cause = f"none of its numbers ({shown}) is negative, so their meaning is not plain"
         raise sheet.file.error(f"{cause}; write negative or -1 for blame, {SAY_THE_KIND}")

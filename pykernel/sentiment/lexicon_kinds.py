@@ -13,13 +13,13 @@ def _whole(word: str) -> str:
 
 
 _PATTERNS = {
-    "positive": f"positive|{_whole('pos')}|正面|正向|褒|积极|積極",
+    "positive": f"positive|{_whole('pos')}|正面|正向|正[负負]|褒|积极|積極",
     "negative": f"negative|{_whole('neg')}|[负負]面|[负負]向|贬|貶|消极|消極",
     "negator": f"negat(?:ion|or|ing)|{_whole('not|deny|inverse')}|否定",
     "degree": f"degree|intensifier|{_whole('adverbs?')}|程度",
     "clue": f"{_whole('clues?')}|主[张張]",
 }
-_names_a_list = re.compile("[词詞]|word|term|list|lexicon").search
+names_a_list = re.compile("[词詞]|word|term|list|lexicon", re.IGNORECASE).search
 mentions_sentiment = re.compile("情感|[极極]性|sentiment|polarity", re.IGNORECASE).search
 
 
@@ -31,4 +31,4 @@ def kinds_named(name: str) -> set[str]:
 
 def kinds_in_title(line: str) -> set[str]:
     """Those of a line such as 正面情感词语. Alone, 积极 is a word of the list, not its title."""
-    return kinds_named(line) if _names_a_list(line.lower()) else set()
+    return kinds_named(line) if names_a_list(line) else set()

@@ -10,7 +10,7 @@ from pykernel.tables import delimited
 from pykernel.tables.decoding import line_blocks
 from pykernel.tables.file import WORKBOOKS, Lines, Table, TableFile
 
-# Whether a .txt file is a table, given its likeliest separator and its first rows as split by that.
+# Whether a separator that the format does not promise parts cells, given the first rows it makes.
 IsTable = Callable[[str, list[list[str]]], bool]
 
 
@@ -35,9 +35,14 @@ def read_tables(file: TableFile, is_table: IsTable) -> list[Table] | Lines:
     blocks = line_blocks(file)
     top = delimited.first_lines(file, blocks, 1 if kind == "txt" else 2)
     blocks = chain([top], blocks)
-    if kind == "fasttext" or (file.format is None and delimited.is_fasttext(top)):
+    is_unnamed_text = kind == "txt" and file.format is None
+    if kind == "fasttext" or (is_unnamed_text and delimited.is_fasttext(top)):
         return [delimited.read_fasttext(file, blocks)]
     separator, rows = delimited.find_separator(top, kind)
-    if kind == "txt" and not (separator and is_table(separator, rows)):
+    width = delimited.usual_width(rows)
+    own = delimited.OWN_SEPARATORS.get(kind, "")
+    if separator != own and not is_table(separator, rows):
+        separator, width = own, 1
+    if not separator:
         return Lines(blocks)
-    return [delimited.read_delimited(file, blocks, separator, delimited.usual_width(rows))]
+    return [delimited.read_delimited(file, blocks, separator, width)]

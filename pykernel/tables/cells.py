@@ -1,6 +1,7 @@
 """A cell as text, as a number, and as a column's name."""
 
 import re
+from typing import NamedTuple
 from unicodedata import normalize
 
 
@@ -9,6 +10,13 @@ class _Absent:
 
 
 ABSENT = _Absent()
+
+
+class Merged(NamedTuple):
+    """A number that a row shares with the one above. Copied out, it would count twice in a sum."""
+
+    number: float
+
 
 NUMBER = r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?(?:[eE][-+]?\d+)?"
 _is_grouped = re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?").fullmatch
@@ -21,6 +29,8 @@ def cell_text(cell: object) -> str:
     """As a CSV file would hold it."""
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, Merged):
+        return cell_text(cell.number)
     if cell is None or cell is ABSENT or cell != cell:
         return ""
     if isinstance(cell, float) and cell.is_integer():

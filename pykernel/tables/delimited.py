@@ -10,6 +10,7 @@ from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.tables.file import TOP_ROWS, Block, Table, TableFile
 
 SEPARATORS = "\t,;|"  # a tie goes to the format's own, and then to the first
+OWN_SEPARATORS = {"csv": ",", "tsv": "\t"}
 SAMPLE_LENGTH = 100_000  # of each line that the separator is found from
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 
@@ -33,7 +34,7 @@ def find_separator(lines: list[str], kind: str) -> tuple[str, list[list[str]]]:
     """
     csv.field_size_limit(MAX_TEXT_LENGTH)
     sample = [line[:SAMPLE_LENGTH] + "\n" for line in islice(filter(str.strip, lines), TOP_ROWS)]
-    own = {"csv": ",", "tsv": "\t"}.get(kind, "")
+    own = OWN_SEPARATORS.get(kind, "")
     splits = {mark: list(_reader(sample, mark, strict=False)) for mark in own + SEPARATORS}
     # One stray quote would hide all the lines after it.
     plain = {mark: [line.strip("\n").split(mark) for line in sample] for mark in splits}
@@ -137,7 +138,8 @@ class _Parser:
 
 def is_fasttext(lines: list[str]) -> bool:
     top = list(islice(filter(str.strip, lines), TOP_ROWS))
-    return 2 * sum(1 for line in top if _FASTTEXT_LABEL.search(line)) > len(top)
+    labelled = [_FASTTEXT_LABEL.search(line) is not None for line in top]
+    return 2 * sum(labelled) > len(top) and labelled[0]
 
 
 def read_fasttext(file: TableFile, blocks: Iterator[list[str]]) -> Table:

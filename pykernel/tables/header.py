@@ -10,7 +10,7 @@ A familiar name counts only in a row whose place already makes it a candidate.
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from math import isclose
 from typing import NamedTuple
 
@@ -18,12 +18,14 @@ from pykernel.tables.cells import cell_text, is_figure, name_key, parse_number
 from pykernel.tables.file import Table
 
 LONGEST_NAME = 16  # in Chinese characters or words: anything longer is a sentence
-MOST_TITLES = 3  # that are as wide as the table
+LONGEST_LABEL = 3
+MOST_TITLES = 6  # that are as wide as the table
 TOTALS = "total", "合计", "总计"  # what a spreadsheet's last row may be called
 
-_NO_NUMBER = "nan", "na", "inf", "null", "none"
+_NO_NUMBER = "nan", "na", "n/a", "#n/a", "inf", "null", "none", "-", "无", "暂无", "未知"
 _is_wording = re.compile(r"[^\W\d]\w*(?: [^\W\d]+)*").fullmatch
 _wordings = re.compile(r"[\u3400-\u9fff]|[A-Za-z]+(?=[,.]? )").findall
+_is_a_surveys_question = re.compile(r"[？?]$|^(?:\w?\d+\W+)?(?:您|请)").search
 _has_sentence_marks = re.compile(r"[\u3400-\u9fff][，。！？,!?]").search
 
 
@@ -90,22 +92,22 @@ def wordiness(text: str) -> int:
 
 def find_header(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> Header:
     """`is_name` says whether a cell is a column's name that the caller knows."""
+    if _is_numbered_by_pandas(rows):
+        return Header(0)
     first = first_full_row(rows)
     if _has_name(rows[first:], is_name):
-        return Header(first)
+        return Header(first, is_sure=not _could_be_labelled_text(rows[first:], is_name))
 
-    # A title may be as wide as the table. The header then follows it before any data does.
+    # Titles may be as wide as the table, as `导出时间,2024-01-01` is.
     best = first if _stands_over_figures(rows[first:]) else None
     for place in range(first + 1, min(first + 1 + MOST_TITLES, len(rows))):
-        row = rows[place]
-        if any(map(is_figure, row.cells)):
-            break
+        if any(map(is_figure, rows[place].cells)):
+            continue
         stands_out = _stands_over_figures(rows[place:])
-        is_set_apart = row.number > rows[place - 1].number + 1
-        filled = list(filter(None, row.cells))
-        could_be_a_text = len(filled) == 1 and 0 < wordiness(filled[0]) < 4  # such as 内容
-        is_all_names = all(map(is_name, filled)) and not could_be_a_text
-        if _has_name(rows[place:], is_name) and (stands_out or is_set_apart or is_all_names):
+        is_set_apart = _is_set_apart(rows[place - 1 :])
+        if _has_name(rows[place:], is_name) and (
+            stands_out or is_set_apart or _names_suit_columns(rows[place:], is_name)
+        ):
             return Header(place)
         if stands_out and is_set_apart:
             best = place
@@ -116,6 +118,43 @@ def find_header(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> Head
         if any(map(is_name, rows[place].cells)):
             return Header(place)
     return _judge_by_contents(rows, first)
+
+
+def _is_numbered_by_pandas(rows: Sequence[TextRow]) -> bool:
+    """It calls columns that have no names 0, 1 and so on, also those of texts."""
+    pairs = _pairs(rows)
+    are_numbered = [cell for cell, _ in pairs] == [str(number) for number in range(len(pairs))]
+    return are_numbered and any(column and not are_figures(column) for _, column in pairs)
+
+
+def _is_set_apart(rows: Sequence[TextRow]) -> bool:
+    """Whether a gap follows the first row, in a table that has none between its other rows."""
+    first, *others = (b.number - a.number for a, b in pairwise(rows))
+    return first > min(others, default=first)
+
+
+def _usual_wordiness(column: list[str]) -> int:
+    return sorted(map(wordiness, column))[len(column) // 2] if column else 0
+
+
+def _names_suit_columns(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> bool:
+    """Whether its names are not just labels, such as 内容, that stand among other labels."""
+    pairs = _pairs(rows)
+    if any(is_name(cell) and _usual_wordiness(column) > LONGEST_LABEL for cell, column in pairs):
+        return True
+    could_be_a_text = len(pairs) == 1 and 0 < wordiness(pairs[0][0]) <= LONGEST_LABEL
+    return all(is_name(cell) for cell, _ in pairs) and not could_be_a_text
+
+
+def _could_be_labelled_text(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> bool:
+    """As 书写得真好,内容 could, over other reviews and their topics."""
+    if _stands_over_figures(rows) or _names_suit_columns(rows, is_name):
+        return False
+    pairs = _pairs(rows)
+    return all(wordiness(cell) for cell, _ in pairs) and any(
+        wordiness(cell) > LONGEST_LABEL + 1 and 2 * wordiness(cell) > _usual_wordiness(column) > 3
+        for cell, column in pairs
+    )
 
 
 def first_full_row(rows: Sequence[TextRow]) -> int:
@@ -137,7 +176,7 @@ def _pairs(rows: Sequence[TextRow]) -> list[tuple[str, list[str]]]:
 
 def _stands_over_figures(rows: Sequence[TextRow]) -> bool:
     over_figures = [cell for cell, column in _pairs(rows) if are_figures(column)]
-    return 2 * sum(map(is_figure, over_figures)) < len(over_figures)
+    return 2 * sum(map(_is_figure_or_gap, over_figures)) < len(over_figures)
 
 
 def _has_name(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> bool:
@@ -151,14 +190,17 @@ def _has_name(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> bool:
 
 def _judge_by_contents(rows: Sequence[TextRow], first: int) -> Header:
     pairs = _pairs(rows[first:])
-    for cell, column in pairs:
-        is_sentence = wordiness(cell) > LONGEST_NAME or _has_sentence_marks(cell)
-        if is_figure(cell) or cell in column or is_sentence:
-            return Header(None)
-    # None of its cells recurs. That tells, if a column has few values and another has long ones.
+    if any(_is_figure_or_gap(cell) or cell in column for cell, column in pairs):
+        return Header(None)
+    # None of its cells recurs, which tells if a column has few values.
     has_categories = any(are_categories(column) for _, column in pairs)
-    is_shortest = any(
-        column and 2 * wordiness(cell) < sorted(map(wordiness, column))[len(column) // 2]
-        for cell, column in pairs
-    )
+    if any(_is_a_surveys_question(cell) for cell, _ in pairs):
+        return Header(first, is_sure=has_categories)
+    if any(wordiness(cell) > LONGEST_NAME or _has_sentence_marks(cell) for cell, _ in pairs):
+        return Header(None)
+    is_shortest = any(2 * wordiness(cell) < _usual_wordiness(column) for cell, column in pairs)
     return Header(first, is_sure=has_categories and is_shortest)
+
+
+def _is_figure_or_gap(cell: str) -> bool:
+    return is_figure(cell) or name_key(cell) in _NO_NUMBER

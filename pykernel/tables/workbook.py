@@ -9,7 +9,7 @@ from zipfile import ZipFile, is_zipfile
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from pykernel._core import MAX_TEXT_LENGTH
-from pykernel.tables.cells import name_key
+from pykernel.tables.cells import Merged, name_key
 from pykernel.tables.file import Block, Table, TableFile, listing
 
 BLOCK_ROWS = 4096
@@ -85,7 +85,7 @@ def _blocks(file: TableFile, book: CalamineWorkbook, name: str) -> Iterator[Bloc
             if row.count(None) < len(row):
                 running = [merge for merge in running if merge[1] >= number]
                 for column, _, value in running:
-                    row[column] = value
+                    row[column] = Merged(value) if isinstance(value, int | float) else value
                 running += [(at, last, row[at]) for at, last in merges.get(number, ())]
                 numbers.append(number)
                 rows.append(row)

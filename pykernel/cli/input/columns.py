@@ -23,6 +23,7 @@ _USUAL_NAMES = {
     "title": {"headline", "标题", "標題"},
     "secondary": {"次要情绪", "次要情感"},
 }
+_RATINGS = "review", "评价", "評價"  # these may also stand over 好评 and 差评
 SHORTEST_SENTENCES = 3  # in Chinese characters or words, on average
 LONGEST_TAGS = 4  # the same, for a column of names or classes
 
@@ -56,19 +57,25 @@ def find_text(source: Source, columns: Sequence[Column]) -> int:
     found = _named(columns, "text", source.text_column)
     if source.text_column:
         return _only(columns, found, "text", source.text_column)
-    found = [at for at in found if not columns[at].is_numeric]
-    labels = _named(columns, "label", source.label_column)
-    sentences = sentence_columns(columns, leaving_out=labels)
-    if (
-        len(found) == 1
-        and columns[found[0]].has_tags
-        and name_key(columns[found[0]].name) != "text"
-    ):
-        # Such as 评价 over 好评 and 差评, beside the reviews themselves.
-        found = sorted({*found, *sentences})
-    if not found and len(sentences) == 1 and len(columns) > 1:
-        source.warn(f"reading the texts from column {columns[sentences[0]].name!r}")
-    return _only(columns, found or sentences, "text", None)
+    if any(name_key(columns[at].name) == "text" for at in found):
+        return _only(columns, found, "text", None)
+    found = [at for at in found if not columns[at].is_numeric or len(columns[at].sample) < 2]
+    sentences = sentence_columns(columns, leaving_out=_named(columns, "label", source.label_column))
+    if found:
+        if any(name_key(columns[at].name) in _RATINGS and columns[at].has_tags for at in found):
+            found = sorted({*found, *sentences})
+        return _only(columns, found, "text", None)
+
+    rivals = [at for at, column in enumerate(columns) if column.name and not column.is_numeric]
+    if len(sentences) == 1 and len(rivals) > 1 and not columns[sentences[0]].name.isdecimal():
+        # Products' names recur, and the real texts may be short, or blank in these first rows.
+        is_doubtful = are_categories(columns[sentences[0]].sample)
+        if is_doubtful or any(not columns[at].sample for at in rivals):
+            sentences = rivals
+    text = _only(columns, sentences, "text", None)
+    if len(columns) > 1:
+        source.warn(f"reading the texts from column {columns[text].name or str(text + 1)!r}")
+    return text
 
 
 def sentence_columns(columns: Sequence[Column], leaving_out: Sequence[int] = ()) -> list[int]:

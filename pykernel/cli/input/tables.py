@@ -9,7 +9,7 @@ from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.input import columns
 from pykernel.cli.input.columns import Column
 from pykernel.cli.input.source import Batch, Columns, Source
-from pykernel.tables.cells import ABSENT, cell_text, name_key
+from pykernel.tables.cells import ABSENT, Merged, cell_text, name_key
 from pykernel.tables.file import TOP_ROWS, Block, Table, listing
 from pykernel.tables.header import (
     Header,
@@ -48,13 +48,13 @@ class Opened(NamedTuple):
 
 
 def is_table(source: Source, separator: str, lines: list[list[str]]) -> bool:
-    """Whether the lines of a .txt file, as this separator splits them, are rows."""
-    if source.wants_columns:
-        return True
-    if source.file.format == "txt":
-        return False
+    """Whether a file's first lines, as this separator splits them, are rows of cells."""
     top = text_rows(range(len(lines)), lines)
     header = find_header(top, partial(columns.is_known_name, source)) if top else Header(None)
+    if source.file.find_format() != "txt" or source.wants_columns:
+        return header.place is None or len(top[header.place].cells) > 1
+    if source.file.format == "txt":
+        return False
     found = [Column("", cells) for cells in columns_of(top[(header.place or 0) + 1 :])]
     if header.place is not None and columns.has_text_name(source, names := top[header.place].cells):
         if separator == "\t":
@@ -68,7 +68,10 @@ def is_table(source: Source, separator: str, lines: list[list[str]]) -> bool:
 
 
 def read(source: Source, tables: list[Table]) -> Iterator[Batch]:
-    opened = _choose_sheet(source, [_open(source, table) for table in tables])
+    sheets = [_open(source, table) for table in tables]
+    if sheets and sheets[0].table.names == []:  # JSON with no object
+        return
+    opened = _choose_sheet(source, sheets)
     table = opened.table
     source = source._replace(file=table.file if len(tables) > 1 else source.file)
     if not opened.header.is_sure:
@@ -76,7 +79,7 @@ def read(source: Source, tables: list[Table]) -> Iterator[Batch]:
         raise source.error(f"{cause}; give --header or --no-header", opened.header_number)
     try:
         text_at = columns.find_text(source, opened.columns())
-        are_named = table.names is not None or opened.header.place is not None
+        are_named = not all(name.isdecimal() for name in opened.names if name)
         label_at = None
         if source.labelled:
             label_at = columns.find_label(source, opened.columns(), text_at, are_named=are_named)
@@ -126,7 +129,10 @@ def _choose_sheet(source: Source, sheets: list[Opened]) -> Opened:
     found = filled
     if len(filled) > 1:
         found = [sheet for sheet in filled if len(sheet.top) > 1] or filled
-        found = [sheet for sheet in found if columns.has_text_name(source, sheet.names)] or found
+        named = [sheet for sheet in found if columns.has_text_name(source, sheet.names)]
+        # A few lines of notes may have a column 内容, beside the sheet that holds the data.
+        longest = max((len(sheet.top) for sheet in named), default=0)
+        found = [sheet for sheet in found if sheet in named or len(sheet.top) > 5 * longest]
     if len(found) > 1:
         titles = listing([str(sheet.table.file.sheet) for sheet in found])
         raise source.error(
@@ -141,23 +147,24 @@ def _data_rows(source: Source, opened: Opened, names: list[str], block: Block) -
     is_text = bool(opened.table.separator)
     has_header = opened.header.place is not None and width > 1  # alone, the word may be a text
     header_number = opened.header_number
-    if set(map(len, block.rows)) == {width} and block.numbers[0] > header_number:
-        lasts = [row[-1] for row in block.rows]
+    given: Sequence[Sequence[Any]] = block.rows
+    if set(map(len, given)) == {width} and block.numbers[0] > header_number:
+        lasts = [row[-1].strip() if is_text else row[-1] for row in given]
         if names[-1] not in lasts and "" not in lasts:  # so none is a header, and none blank
             return block
 
     numbers, rows = [], []
-    for number, row in zip(*block, strict=True):
+    for number, row in zip(block.numbers, given, strict=True):
         if number <= header_number:
             continue
-        if is_text and not (row and (width == 1 or any(map(str.strip, row)))):  # type: ignore[arg-type]
+        if is_text and not (row and (width == 1 or any(map(str.strip, row)))):
             continue
         if len(row) != width:
             if any(cell_text(cell).strip() for cell in row[width:]):
                 cause = f"{len(row)} cells in a table of {width} columns"
                 raise source.error(f"{cause}; put quotes around text with a separator", number)
             row = [*row[:width], *["" if is_text else ABSENT] * (width - len(row))]
-        if has_header and row[-1] == names[-1] and _repeats_header(row, names):
+        if has_header and cell_text(row[-1]).strip() == names[-1] and _repeats_header(row, names):
             continue
         numbers.append(number)
         rows.append(row)
@@ -186,7 +193,10 @@ def _batch(
     extra_at = columns.find_extra(source, names, text_at)
     extras = [] if extra_at is None else [cell_text(row[extra_at]).strip() for row in block.rows]
     described = Columns(tuple(names), table.types, are_texts=bool(table.separator))
-    return Batch(texts, described, block.rows, block.numbers, labels, extras)
+    rows = block.rows
+    if table.file.sheet and Merged in set(map(type, chain.from_iterable(rows))):
+        rows = [[None if type(cell) is Merged else cell for cell in row] for row in rows]
+    return Batch(texts, described, rows, block.numbers, labels, extras)
 
 
 def _column(source: Source, names: list[str], block: Block, at: int) -> list[str]:
