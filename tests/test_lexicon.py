@@ -127,6 +127,7 @@ SCORED = Lexicon([("扭亏", 1, 7.5), ("暴雷", -1, 10)])
         ("a.txt", "# 词\t分\n扭亏\t1.5\n# 跌\n暴雷\t-2\n", SCORED),
         ("a.txt", "金融情感词典\n扭亏\t1.5\n", Lexicon([("扭亏", 1, 7.5)])),
         ("a.tsv", "扭亏\t1.5\n暴雷\t-2\n合计\t-0.5\n", SCORED),
+        ("a.tsv", "一月整理\t\n扭亏\t1.5\n暴雷\t-2\n", SCORED),
         ("a.txt", "扭亏 1.5\n暴雷 -2\n", SCORED),
         ("a.csv", "序号,名称,数值\n1,扭亏,1.5\n2,暴雷,-2\n", SCORED),
         ("a.csv", "扭亏,positive\n暴雷,-1\n", SIDES),

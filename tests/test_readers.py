@@ -378,6 +378,7 @@ def test_format_overrides_the_suffix(save):
         ("a.csv", CSV + '"还行\n不贵,1\n', ", row 4: a quoted cell does not end"),
         ("a.csv", CSV.encode() + b"\xff,1\n", ".*give its encoding"),
         ("a.csv", CSV.encode() + "好".encode()[:2], ".*give its encoding"),
+        ("a.csv", "很好，再买\n太差了\n还行,不贵\n", ", row 3: 2 cells in a table of 1"),
         ("a.json", '[{"text": "好"}', ": not a JSON array"),
         ("a.txt", "__label__a __label__b 好", ", row 1: 'label' holds a list"),
         ("a.parquet", CSV, ": not a readable Parquet file"),

@@ -127,7 +127,7 @@ def _is_title(row: TextRow, below: list[TextRow], is_list: bool) -> bool:
     filled = list(filter(None, row.cells))
     if kinds_in_title(filled[0]) and (len(filled) == 1 or "词语" in filled[0]):
         return True
-    if (is_list or len(row.cells) > 1) and not names_a_list(filled[0]):
+    if is_list and not names_a_list(filled[0]):
         return False  # it is a word whose number was left out
     wider = sum(any(each.cells[1:]) for each in below[:TOP_ROWS])
     return len(filled) == 1 and 2 * wider > len(below[:TOP_ROWS])

@@ -10,6 +10,7 @@ from pykernel.cli.input import columns
 from pykernel.cli.input.columns import Column
 from pykernel.cli.input.source import Batch, Columns, Source
 from pykernel.tables.cells import ABSENT, Merged, cell_text, name_key
+from pykernel.tables.delimited import usual_width
 from pykernel.tables.file import TOP_ROWS, Block, Table, listing
 from pykernel.tables.header import (
     Header,
@@ -33,7 +34,7 @@ class Opened(NamedTuple):
         if self.table.names is not None:
             return self.table.names
         if self.header.place is None:
-            width = max(len(row.cells) for row in self.top)
+            width = usual_width([row.cells for row in self.top])
             return [str(number) for number in range(1, width + 1)]
         return self.top[self.header.place].cells
 
