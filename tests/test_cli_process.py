@@ -57,6 +57,11 @@ def test_each_row_is_answered_before_the_next_arrives(kind, header, row):
         assert process.returncode == 0
 
 
+def test_so_is_a_blank_first_line():
+    with started("cut") as process:
+        assert [ask(process, "\n"), ask(process, "我爱北京\n")] == ["\n", WORDS]
+
+
 def test_a_closed_pipe_ends_quietly():
     with started("cut") as process:
         ask(process, "我爱北京\n")

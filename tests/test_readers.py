@@ -238,6 +238,11 @@ def test_what_could_be_misread_is_asked_about(save, content):
         texts(save("a.csv", content))
 
 
+def test_an_unquoted_separator_cuts_no_text_short(save):
+    with pytest.raises(ValueError, match="row 3: 2 cells in a table of 1"):
+        texts(save("a.csv", "很好，再买\n太差了\n还行,不贵\n"))
+
+
 def test_a_column_named_text_is_the_text(save):
     assert texts(save("a.csv", "地址,text\n北京市朝阳区,666\n上海市浦东新区,888\n")) == [
         "666",
@@ -378,7 +383,6 @@ def test_format_overrides_the_suffix(save):
         ("a.csv", CSV + '"还行\n不贵,1\n', ", row 4: a quoted cell does not end"),
         ("a.csv", CSV.encode() + b"\xff,1\n", ".*give its encoding"),
         ("a.csv", CSV.encode() + "好".encode()[:2], ".*give its encoding"),
-        ("a.csv", "很好，再买\n太差了\n还行,不贵\n", ", row 3: 2 cells in a table of 1"),
         ("a.json", '[{"text": "好"}', ": not a JSON array"),
         ("a.txt", "__label__a __label__b 好", ", row 1: 'label' holds a list"),
         ("a.parquet", CSV, ": not a readable Parquet file"),

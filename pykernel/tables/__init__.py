@@ -33,7 +33,7 @@ def read_tables(file: TableFile, is_table: IsTable) -> list[Table] | Lines:
         return [read_json(file)]
 
     blocks = line_blocks(file)
-    top = delimited.first_lines(file, blocks, 1 if kind == "txt" else 2)
+    top = delimited.first_lines(file, blocks, 0 if kind == "txt" else 2)
     blocks = chain([top], blocks)
     is_unnamed_text = kind == "txt" and file.format is None
     if kind == "fasttext" or (is_unnamed_text and delimited.is_fasttext(top)):
