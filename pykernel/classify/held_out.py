@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from pykernel._copies import Copies
 from pykernel._sparse import Rows
+from pykernel.classify.linear import Classes
 
 if TYPE_CHECKING:
     from pykernel.features.fitting import TrainingSet
-
-Classes = NDArray[np.int32]
 
 FOLDS = 5
 # To calibrate, a sample will do. These bound its size, in texts and in scores.

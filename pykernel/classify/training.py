@@ -28,12 +28,12 @@ from pykernel.neighbors import CosineIndex
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from pykernel.classify.linear import Classes
     from pykernel.classify.text import TextClassifier
     from pykernel.features.fitting import TrainingSet
     from pykernel.features.vectorizer import Text
 
     Progress = Callable[[str, int, int], object]
-    Classes = NDArray[np.int32]
     Learner = Callable[[Rows, Classes], linear.Linear | linear.SparseLinear]
 
 MAX_TERMS = 300_000

@@ -1,7 +1,7 @@
 """The loop of the commands that answer every text with one row."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -54,12 +54,26 @@ def _answer_in_a_table(
         batch = None
         for batch in read_batches(source, progress):
             given = columns or batch.columns
-            write(writers.with_own(given, own), joined(given, batch.rows(), answer(batch)))
+            write(writers.with_own(given, own), _joined(given, batch.rows(), answer(batch)))
         if batch is None:
             write(writers.with_own(Batch([]).columns, own), [])
 
 
-def joined(
+def write_answered(
+    path: Path,
+    batches: Sequence[Batch],
+    own: Sequence[str],
+    answers: Mapping[int, Sequence[object]],
+) -> None:
+    """A table of some of the input's rows, which `answers` names by their places, in its order."""
+    columns = batches[-1].columns  # the last has every key of JSON
+    rows = [row for batch in batches for row in batch.rows()]
+    chosen = [rows[place] for place in answers]
+    with writers.open_table(path) as write:
+        write(writers.with_own(columns, own), _joined(columns, chosen, answers.values()))
+
+
+def _joined(
     columns: Columns, rows: writers.Rows, answers: Iterable[Sequence[object]]
 ) -> writers.Rows:
     """Each row, as wide as `columns`, and then its answer."""

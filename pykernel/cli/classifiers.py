@@ -58,8 +58,8 @@ class Classifier:
         """As `predict`, but a model that may say "neutral" has to choose a side."""
         if self._kind != "LexiconPolarity":
             return self.predict(batch)
-        sides = self.model.predict(batch.texts, force=True).tolist()
-        return zip(sides, self.model.predict_proba(batch.texts).max(axis=1).tolist(), strict=True)
+        verdicts: list[Prediction] = self.model._verdicts(batch.texts, force=True)
+        return verdicts
 
     def respell(self, labels: Sequence[str]) -> Sequence[str]:
         """An emotion may be named in either language, or by its code."""

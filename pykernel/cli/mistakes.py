@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pykernel.cli import writers
-from pykernel.cli.answering import Prediction, field, joined
+from pykernel.cli.answering import Prediction, field, write_answered
 from pykernel.cli.input.source import Batch, Source
 from pykernel.cli.output import check_destination, open_output, write_text
 
@@ -38,14 +38,11 @@ def write_mistakes(
                 write_text(file, "\t".join(map(field, fields)) + "\n")
         return len(order)
 
-    rows = [row for batch in batches for row in batch.rows()]
     numbers = [number for batch in batches for number in batch.numbers]
-    columns = batches[-1].columns
     own = ["predicted_label", "probability"]
-    answers: list[Sequence[object]] = [wrong[at] for at in order]
+    answers: dict[int, Sequence[object]] = {at: wrong[at] for at in order}
     if numbers:
         own.append("row")
-        answers = [(*wrong[at], numbers[at]) for at in order]
-    with writers.open_table(path) as write:
-        write(writers.with_own(columns, own), joined(columns, [rows[at] for at in order], answers))
+        answers = {at: (*wrong[at], numbers[at]) for at in order}
+    write_answered(path, batches, own, answers)
     return len(order)

@@ -9,14 +9,8 @@ from pathlib import Path
 from pykernel.tables import read_tables
 from pykernel.tables.cells import NUMBER, is_figure, name_key, parse_number
 from pykernel.tables.file import TOP_ROWS, Lines, Table, TableFile
-from pykernel.tables.header import (
-    TextRow,
-    all_rows,
-    are_figures,
-    columns_of,
-    could_be_names,
-    find_header,
-)
+from pykernel.tables.header import has_names_over_numbers, split_at_header
+from pykernel.tables.rows import TextRow, all_rows, are_figures, cell_at, columns_of
 
 Entries = Iterator[tuple[str, float | None]]
 
@@ -77,7 +71,8 @@ def _is_table(separator: str, rows: list[list[str]]) -> bool:
 
 def _line_entries(file: TableFile, lines: Iterable[tuple[int, str]]) -> Entries:
     for number, line in lines:
-        if parts := (line := line.strip()) and _split_line(line):
+        entry = line.strip()
+        if entry and (parts := _split_line(entry)):
             word, count, misspelt = parts.groups()
             if misspelt:
                 cause = f"the frequency of {word!r} is {misspelt!r}, not a number"
@@ -86,15 +81,8 @@ def _line_entries(file: TableFile, lines: Iterable[tuple[int, str]]) -> Entries:
 
 
 def _table_entries(table: Table) -> Entries:
-    rows = all_rows(table)
-    if not rows:
-        return
-    names: list[str] = []
-    place = find_header(rows[:TOP_ROWS], _is_column_name).place
-    if place is not None and _is_header(rows[place:]):
-        names = [name_key(cell) for cell in rows[place].cells]
-        rows = [row for row in rows[place + 1 :] if row.cells != rows[place].cells]
-
+    _, header, rows = split_at_header(all_rows(table), _is_column_name, _is_header)
+    names = [name_key(cell) for cell in header]
     word_at = next((at for at, name in enumerate(names) if name in WORD_COLUMNS), None)
     count_at = next((at for at, name in enumerate(names) if name in FREQUENCY_COLUMNS), None)
     is_by_position = word_at is None and count_at is None
@@ -106,8 +94,8 @@ def _table_entries(table: Table) -> Entries:
     for number, cells in rows:
         if is_text and len(cells) == 1:
             yield from _line_entries(table.file, [(number, cells[0])])
-        elif word := "".join(cells[word_at : word_at + 1]):
-            count = "" if count_at is None else "".join(cells[count_at : count_at + 1])
+        elif word := cell_at(cells, word_at):
+            count = cell_at(cells, count_at)
             if is_by_position:
                 later = filter(None, cells[word_at + 1 :])
                 count = next((cell for cell in later if not cell[0].isalpha()), "")
@@ -127,9 +115,8 @@ def _is_header(rows: list[TextRow]) -> bool:
     cells = list(filter(None, rows[0].cells))
     if any(map(_is_column_name, cells)):
         return not any(map(is_figure, cells))
-    has_numbers = any(map(are_figures, columns_of(rows[1:TOP_ROWS])))
     has_tags = any(map(_is_tag, cells[1:]))
-    return has_numbers and len(cells) > 1 and could_be_names(cells) and not has_tags
+    return len(cells) > 1 and not has_tags and has_names_over_numbers(rows)
 
 
 def _frequency(table: Table, row: int, word: str, cell: str) -> float:

@@ -20,9 +20,7 @@ from pykernel.sentiment.lexicon_kinds import (
 from pykernel.sentiment.lexicon_sheets import COLUMNS, POLARITIES, ROLES, Sheet, read_sheets
 from pykernel.tables.cells import is_figure, name_key, parse_number
 from pykernel.tables.file import WORKBOOKS, TableFile
-from pykernel.tables.header import (
-    TOTALS,
-)
+from pykernel.tables.rows import TOTALS, cell_at
 
 SUFFIXES = "txt", "csv", "tsv", *WORKBOOKS
 DUTIR_POLARITIES = {"1": 1, "2": -1}  # its 0 is neither, and its 3 both
@@ -126,18 +124,14 @@ def _read_sheet(sheet: Sheet, kind: str, words: Words) -> None:
             elif kind in FUNCTION_KINDS and (heading := _hownet_heading(cells[0])):
                 factor = dict(enumerate(HOWNET_DEGREES, 1)).get(int(heading[1]))
             else:
-                values = {role: _cell(cells, at[0]) if at else "" for role, at in places.items()}
+                values = {role: cell_at(cells, at[0]) if at else "" for role, at in places.items()}
                 _add_row(Row(**values), kind, factor, sheet.separator, words)
         except ValueError as error:
             raise sheet.file.error(str(error), number) from None
 
 
-def _cell(cells: list[str], at: int) -> str:
-    return cells[at] if at < len(cells) else ""
-
-
 def _column(sheet: Sheet, places: list[int]) -> set[str]:
-    return {name_key(_cell(row.cells, at)) for at in places[:1] for row in sheet.rows} - {""}
+    return {name_key(cell_at(row.cells, at)) for at in places[:1] for row in sheet.rows} - {""}
 
 
 def _is_dutir(sheet: Sheet, places: dict[str, list[int]]) -> bool:
@@ -174,17 +168,17 @@ def _require_plain_meaning(sheet: Sheet, places: dict[str, list[int]]) -> None:
 
 def _dutir_senses(cells: list[str], places: dict[str, list[int]], width: int) -> list[Entry]:
     at = places["word"][0]
-    if len(cells) > width and _cell(cells, places["category"][0]) not in FINE:
+    if len(cells) > width and cell_at(cells, places["category"][0]) not in FINE:
         cells = [*cells[:at], "，".join(cells[at : at + 2]), *cells[at + 2 :]]  # a saying's comma
     word = re.sub(r"^(\d+)\.0$", r"\1", cells[at])  # one word is a number
     senses = []
     for sense, (category_at, sign_at) in enumerate(
         zip(places["category"], places["polarity"], strict=False)
     ):
-        if (category := _cell(cells, category_at).upper()) in FINE:
-            strength = "".join(_cell(cells, at) for at in places["intensity"][sense : sense + 1])
+        if (category := cell_at(cells, category_at).upper()) in FINE:
+            strength = "".join(cell_at(cells, at) for at in places["intensity"][sense : sense + 1])
             intensity = max(_number("intensity", strength or str(USUAL_INTENSITY), ""), 1)
-            polarity = DUTIR_POLARITIES.get(_cell(cells, sign_at)[:1], 0)
+            polarity = DUTIR_POLARITIES.get(cell_at(cells, sign_at)[:1], 0)
             senses.append(Entry(word, polarity, intensity, category))
     return senses
 

@@ -9,14 +9,8 @@ from pykernel.sentiment.lexicon_kinds import kinds_in_title, kinds_named, names_
 from pykernel.tables import read_tables
 from pykernel.tables.cells import is_figure, name_key
 from pykernel.tables.file import TOP_ROWS, Lines, TableFile
-from pykernel.tables.header import (
-    TextRow,
-    all_rows,
-    are_figures,
-    columns_of,
-    could_be_names,
-    find_header,
-)
+from pykernel.tables.header import has_names_over_numbers, split_at_header
+from pykernel.tables.rows import TextRow, all_rows, are_figures
 
 COLUMNS = {
     "word": "word words term 词语 词 词汇 词条 单词 情感词 詞語 詞",
@@ -46,9 +40,10 @@ class Sheet(NamedTuple):
     def places(self, role: str) -> list[int]:
         """Its columns for a role. DUTIR has a second category, with its intensity and polarity."""
         found = [at for at, name in enumerate(self.header) if ROLES.get(name_key(name)) == role]
-        if any(name_key(name) in ROLES for name in self.header[1:]) or role == "kind":
-            return found or [0] * (role == "word")
-        first = int(self.header[:1] != [] and _is_numbered(self.rows))
+        if role == "kind" or any(map(_is_column_name, self.header[1:])):
+            return [0] if role == "word" and not found else found
+        # With no names to go by, the columns are in their usual order, perhaps after a number.
+        first = 1 if self.header and _is_numbered(self.rows) else 0
         return [first + list(COLUMNS).index(role)]
 
 
@@ -81,6 +76,10 @@ def _is_table(separator: str, rows: list[list[str]]) -> bool:
     )
 
 
+def _is_column_name(cell: str) -> bool:
+    return name_key(cell) in ROLES
+
+
 def _is_value(cell: str) -> bool:
     key = name_key(cell)
     return bool(key) and (key in POLARITIES or key in ROLES or is_figure(key))
@@ -110,14 +109,8 @@ def _without_headings(sheet: Sheet, is_list: bool) -> Sheet:
     rows = [row for row in sheet.rows if not is_remark(row)]
     while rows and _is_title(rows[0], rows[1:], is_list):
         titles.append(rows.pop(0))
-    header: list[str] = []
-    place = (
-        find_header(rows[:TOP_ROWS], lambda cell: name_key(cell) in ROLES).place if rows else None
-    )
-    if place is not None and _is_header(rows[place:]):
-        header = rows[place].cells
-        titles += rows[:place]
-        rows = [row for row in rows[place + 1 :] if row.cells != header]
+    above, header, rows = split_at_header(rows, _is_column_name, _is_header)
+    titles += above
     title = " ".join(cell for row in titles for cell in row.cells)
     return sheet._replace(title=title, header=header, rows=rows)
 
@@ -137,8 +130,7 @@ def _is_header(rows: list[TextRow]) -> bool:
     cells = [name_key(cell) for cell in rows[0].cells if cell]
     if any(is_figure(cell) or cell in POLARITIES for cell in cells[1:]):
         return False
-    has_numbers = any(map(are_figures, columns_of(rows[1:TOP_ROWS])))
-    return (has_numbers and could_be_names(cells)) or any(cell in ROLES for cell in cells)
+    return any(map(_is_column_name, cells)) or has_names_over_numbers(rows)
 
 
 def _is_numbered(rows: list[TextRow]) -> bool:

@@ -97,10 +97,10 @@ class LexiconPolarity(ReadyJudge):
         self._prepare()
         return self._scorer.explain(text, top)
 
-    def _verdicts(self, texts: Iterable[str]) -> list[tuple[str, float]]:
-        """`predict_one` of each text."""
+    def _verdicts(self, texts: Iterable[str], *, force: bool = False) -> list[tuple[str, float]]:
+        """`predict` of each text, with its probability."""
         scores = self.decision_function(texts)
-        labels = self._labels_of(scores, force=False)
+        labels = self._labels_of(scores, force=force)
         probabilities = np.where(labels == NEUTRAL, 0.5, both_ways(scores).max(axis=1))
         return list(zip(labels.tolist(), probabilities.tolist(), strict=True))
 

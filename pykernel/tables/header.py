@@ -11,27 +11,21 @@ A familiar name counts only in a row whose place already makes it a candidate.
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise, zip_longest
-from math import isclose
 from typing import NamedTuple
 
-from pykernel.tables.cells import cell_text, is_figure, name_key, parse_number
-from pykernel.tables.file import Table
+from pykernel.tables.cells import is_figure, name_key
+from pykernel.tables.file import TOP_ROWS
+from pykernel.tables.rows import TextRow, are_categories, are_figures, columns_of, wordiness
 
 LONGEST_NAME = 16  # in Chinese characters or words: anything longer is a sentence
-LONGEST_LABEL = 3
+LONGEST_LABEL = 3  # the same, for a class such as 物流
+LONGEST_USUAL_NAME = 4  # and for a name such as 客户留言
 MOST_TITLES = 6  # that are as wide as the table
-TOTALS = "total", "合计", "总计"  # what a spreadsheet's last row may be called
 
 _NO_NUMBER = "nan", "na", "n/a", "#n/a", "inf", "null", "none", "-", "无", "暂无", "未知"
 _is_wording = re.compile(r"[^\W\d]\w*(?: [^\W\d]+)*").fullmatch
-_wordings = re.compile(r"[\u3400-\u9fff]|[A-Za-z]+(?=[,.]? )").findall
 _is_a_surveys_question = re.compile(r"[？?]$|^(?:\w?\d+\W+)?(?:您|请)").search
 _has_sentence_marks = re.compile(r"[\u3400-\u9fff][，。！？,!?]").search
-
-
-class TextRow(NamedTuple):
-    number: int
-    cells: list[str]  # stripped
 
 
 class Header(NamedTuple):
@@ -39,55 +33,31 @@ class Header(NamedTuple):
     is_sure: bool = True  # if not, the row at `place` could as well be data
 
 
-def text_rows(numbers: Sequence[int], rows: Sequence[Sequence[object]]) -> list[TextRow]:
-    """The rows that are not blank, as text."""
-    texts = ([cell_text(cell).strip() for cell in row] for row in rows)
-    return [TextRow(number, row) for number, row in zip(numbers, texts, strict=True) if any(row)]
+class Parts(NamedTuple):
+    titles: list[TextRow]
+    header: list[str]  # empty if there is none
+    data: list[TextRow]
 
 
-def all_rows(table: Table) -> list[TextRow]:
-    """The same for a whole table, after any names that its format gives the columns.
+def split_at_header(
+    rows: list[TextRow], is_name: Callable[[str], bool], is_header: Callable[[list[TextRow]], bool]
+) -> Parts:
+    """For lists of words, which mostly have no header.
 
-    The fences of a table pasted from Markdown are left out, and so is a last row of sums.
+    `is_header` has the last word. It is given the row that could be one, and those below it.
     """
-    rows = [row for block in table.blocks for row in text_rows(*block)]
-    rows = [row for row in rows if not row.cells[0].startswith("```")]
-    if rows and name_key(rows[-1].cells[0]) in TOTALS and _ends_in_a_sum(rows):
-        rows.pop()
-    return [TextRow(0, table.names), *rows] if table.names else rows
+    place = find_header(rows[:TOP_ROWS], is_name).place if rows else None
+    if place is None or not is_header(rows[place : place + TOP_ROWS]):
+        return Parts([], [], rows)
+    header = rows[place].cells
+    return Parts(rows[:place], header, [row for row in rows[place + 1 :] if row.cells != header])
 
 
-def _ends_in_a_sum(rows: Sequence[TextRow]) -> bool:
-    for cell, column in zip(rows[-1].cells, columns_of(rows[:-1]), strict=False):
-        total = parse_number(cell)
-        numbers = [number for number in map(parse_number, column) if number is not None]
-        if total is not None and len(numbers) > 1 and isclose(total, sum(numbers)):
-            return True
-    return False
-
-
-def could_be_names(cells: Sequence[str]) -> bool:
-    """Unlike `n/a` and `NaN`, which also stand over numbers."""
-    return all(_is_wording(cell) and name_key(cell) not in _NO_NUMBER for cell in cells if cell)
-
-
-def columns_of(rows: Sequence[TextRow]) -> list[list[str]]:
-    """Each column's cells that are not empty."""
-    columns = zip_longest(*(row.cells for row in rows), fillvalue="")
-    return [[cell for cell in column if cell] for column in columns]
-
-
-def are_figures(cells: list[str]) -> bool:
-    return 2 * sum(map(is_figure, cells)) > len(cells)
-
-
-def are_categories(cells: list[str]) -> bool:
-    return len(cells) >= 4 and 2 * len(set(cells)) <= len(cells)
-
-
-def wordiness(text: str) -> int:
-    """About how many Chinese characters or words it has. A code or an address has none."""
-    return len(_wordings(text[:1000]))
+def has_names_over_numbers(rows: Sequence[TextRow]) -> bool:
+    """Whether the first row has only names, not `n/a` or `NaN`, and a column below has numbers."""
+    cells = filter(None, rows[0].cells)
+    are_names = all(_is_wording(cell) and name_key(cell) not in _NO_NUMBER for cell in cells)
+    return are_names and any(map(are_figures, columns_of(rows[1:])))
 
 
 def find_header(rows: Sequence[TextRow], is_name: Callable[[str], bool]) -> Header:
@@ -152,7 +122,8 @@ def _could_be_labelled_text(rows: Sequence[TextRow], is_name: Callable[[str], bo
         return False
     pairs = _pairs(rows)
     return all(wordiness(cell) for cell, _ in pairs) and any(
-        wordiness(cell) > LONGEST_LABEL + 1 and 2 * wordiness(cell) > _usual_wordiness(column) > 3
+        wordiness(cell) > LONGEST_USUAL_NAME
+        and 2 * wordiness(cell) > _usual_wordiness(column) > LONGEST_LABEL
         for cell, column in pairs
     )
 

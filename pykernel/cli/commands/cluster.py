@@ -6,7 +6,7 @@ from typing import Any
 
 from pykernel._spreadsheet import inert
 from pykernel.cli import options, writers
-from pykernel.cli.answering import joined
+from pykernel.cli.answering import write_answered
 from pykernel.cli.input import read_batches
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
@@ -37,11 +37,8 @@ def run(args: Namespace) -> None:
         summary = _summary(texts, groups, args.top, args.jobs)
     numbers = iter((groups + 1).tolist())
     if as_table:
-        columns = batches[-1].columns
-        rows = [row for batch in batches for row in batch.rows()]
         answers = [(next(numbers) if text.strip() else None,) for text in given]
-        with writers.open_table(args.output) as write:
-            write(writers.with_own(columns, ["group"]), joined(columns, rows, answers))
+        write_answered(args.output, batches, ["group"], dict(enumerate(answers)))
     elif args.output:
         with open_output(args.output) as file:
             write_text(file, _lines(zip(numbers, texts, strict=True)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pykernel.cli.input.source import Source
 from pykernel.tables.cells import name_key
 from pykernel.tables.file import listing
-from pykernel.tables.header import are_categories, are_figures, wordiness
+from pykernel.tables.rows import are_categories, are_figures, wordiness
 
 # Tried when no column has the role's own name.
 _USUAL_NAMES = {
@@ -54,13 +54,14 @@ def is_known_name(source: Source, cell: str) -> bool:
 
 
 def find_text(source: Source, columns: Sequence[Column]) -> int:
-    found = _named(columns, "text", source.text_column)
+    names = [column.name for column in columns]
+    found = _named(names, "text", source.text_column)
     if source.text_column:
         return _only(columns, found, "text", source.text_column)
     if any(name_key(columns[at].name) == "text" for at in found):
         return _only(columns, found, "text", None)
     found = [at for at in found if not columns[at].is_numeric or len(columns[at].sample) < 2]
-    sentences = sentence_columns(columns, leaving_out=_named(columns, "label", source.label_column))
+    sentences = sentence_columns(columns, leaving_out=_named(names, "label", source.label_column))
     if found:
         if any(name_key(columns[at].name) in _RATINGS and columns[at].has_tags for at in found):
             found = sorted({*found, *sentences})
@@ -99,7 +100,7 @@ def sentence_columns(columns: Sequence[Column], leaving_out: Sequence[int] = ())
 
 
 def find_label(source: Source, columns: Sequence[Column], text: int, *, are_named: bool) -> int:
-    found = _named(columns, "label", source.label_column)
+    found = _named([column.name for column in columns], "label", source.label_column)
     if not (found or are_named or source.label_column):
         found = [at for at, column in enumerate(columns) if at != text and column.sample]
     label = _only(columns, found, "label", source.label_column)
@@ -109,18 +110,16 @@ def find_label(source: Source, columns: Sequence[Column], text: int, *, are_name
 
 
 def find_extra(source: Source, names: Sequence[str], text: int) -> int | None:
-    columns = [Column(name, []) for name in names]
-    found = _named(columns, source.extra, None) if source.extra else []
+    found = _named(names, source.extra, None) if source.extra else []
     return next((place for place in found if place != text), None)
 
 
 def has_text_name(source: Source, names: Sequence[str]) -> bool:
-    return bool(_named([Column(name, []) for name in names], "text", source.text_column))
+    return bool(_named(names, "text", source.text_column))
 
 
-def _named(columns: Sequence[Column], role: str, chosen: str | None) -> list[int]:
+def _named(names: Sequence[str], role: str, chosen: str | None) -> list[int]:
     """The places of the columns that may play `role`. One may also be chosen by its number."""
-    names = [column.name for column in columns]
     if chosen and chosen in names:
         return [at for at, name in enumerate(names) if name == chosen]
     if chosen and chosen.isdecimal():

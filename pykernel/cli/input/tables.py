@@ -12,14 +12,10 @@ from pykernel.cli.input.source import Batch, Columns, Source
 from pykernel.tables.cells import ABSENT, Merged, cell_text, name_key
 from pykernel.tables.delimited import usual_width
 from pykernel.tables.file import TOP_ROWS, Block, Table, listing
-from pykernel.tables.header import (
-    Header,
-    TextRow,
-    columns_of,
-    find_header,
-    first_full_row,
-    text_rows,
-)
+from pykernel.tables.header import Header, find_header, first_full_row
+from pykernel.tables.rows import TextRow, columns_of, text_rows
+
+DWARFING = 5  # times the rows: beside such a sheet, one with a text column may be only notes
 
 
 class Opened(NamedTuple):
@@ -133,7 +129,7 @@ def _choose_sheet(source: Source, sheets: list[Opened]) -> Opened:
         named = [sheet for sheet in found if columns.has_text_name(source, sheet.names)]
         # A few lines of notes may have a column 内容, beside the sheet that holds the data.
         longest = max((len(sheet.top) for sheet in named), default=0)
-        found = [sheet for sheet in found if sheet in named or len(sheet.top) > 5 * longest]
+        found = [sheet for sheet in found if sheet in named or len(sheet.top) > DWARFING * longest]
     if len(found) > 1:
         titles = listing([str(sheet.table.file.sheet) for sheet in found])
         raise source.error(
