@@ -61,7 +61,7 @@ def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArr
     if isinstance(text, str):
         label, probability = predictor.predict_one(text)
         return float(probability if label == "positive" else 1 - probability)
-    if not hasattr(text, "__iter__") and not hasattr(text, "__getitem__"):
+    if not hasattr(text, "__iter__") and not hasattr(text, "__len__"):
         predictor.predict_one(text)  # raises the error for one text, such as a missing one
     positive: NDArray[np.float64] = predictor.predict_proba(text, n_jobs)[:, 1]
     return positive

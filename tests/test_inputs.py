@@ -235,6 +235,10 @@ class TestColumns:
         with pytest.raises(TypeError, match=r"the text .* is missing \(nan\)"):
             pd.Series(["很好", np.nan]).map(pk.polarity)
 
+    def test_also_as_numpys_own_nan(self):
+        with pytest.raises(TypeError, match=r"the text .* is missing \(nan\)"):
+            pk.polarity(np.float64("nan"))
+
     @pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, pa.table])
     def test_a_table_is_not_read_as_its_header(self, table):
         with pytest.raises(TypeError, match="pass its text column"):
