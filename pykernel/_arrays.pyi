@@ -1,81 +1,81 @@
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr, CsrPattern
+from pykernel._types import Classes, Doubles, Floats, Integers, Reals
 from pykernel.sequence.lattice import Scores
 from pykernel.sequence.training import Settings
 
-_Doubles: TypeAlias = NDArray[np.float64]
-_Floats: TypeAlias = NDArray[np.float32]
-_Csr: TypeAlias = tuple[NDArray[Any], NDArray[Any], _Floats]
+_CsrCopy: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int32], Floats]  # indptr, indices, data
+_Neighbors: TypeAlias = tuple[Floats, NDArray[np.int64]]  # similarities, ids
 
-def validate(rows: Rows, /) -> None: ...
-def viterbi(
-    scores: Scores, highest_wins: bool, jobs: int, /
-) -> tuple[NDArray[np.int32], _Doubles]: ...
+def validate(indptr: Integers, indices: Integers, width: int, /) -> None: ...
+def viterbi(scores: Scores, highest_wins: bool, jobs: int, /) -> tuple[Classes, Doubles]: ...
 def best_paths(scores: Scores, count: int, /) -> list[tuple[list[int], float]]: ...
 def forward_backward(
     scores: Scores, wants_marginals: bool, jobs: int, /
-) -> tuple[NDArray[Any], _Doubles]: ...
-def expected_counts(scores: Scores, /) -> tuple[_Doubles, _Doubles, _Doubles, _Doubles]: ...
-def largest_error(probabilities: NDArray[Any], /) -> float: ...
-def reestimate(
-    counts: NDArray[Any], old: NDArray[Any], extra: float, keep_zeros: bool, /
-) -> NDArray[np.float64]:
+) -> tuple[Reals, Doubles]: ...
+def expected_counts(scores: Scores, /) -> tuple[Doubles, Doubles, Doubles, Doubles]: ...
+def largest_error(probabilities: Reals, /) -> float: ...
+def reestimate(counts: Reals, old: Reals, extra: float, keep_zeros: bool, /) -> Doubles:
     """The result may take the memory of `counts`."""
 
 def train_crf(
-    features: Rows,
-    tags: NDArray[np.integer],
-    lengths: NDArray[np.integer],
-    pairs: Rows | None,
-    transitions: NDArray[np.integer],
+    features: Csr | CsrPattern,
+    tags: Integers,
+    lengths: Integers,
+    pairs: CsrPattern | None,
+    transitions: Integers,
     settings: Settings,
     jobs: int,
-    progress: Callable[..., object] | None,
+    progress: Callable[[int, float, float, float, int, int, float], object] | None,
     /,
-) -> tuple[_Floats, _Doubles]: ...
+) -> tuple[Floats, Doubles]: ...
 def train_svm(
-    features: Rows,
-    labels: NDArray[np.int32],
-    emphasis: _Floats,
-    duals: _Floats,
+    features: Csr,
+    labels: Classes,
+    feature_scale: Floats,
+    duals: Floats,
     cost: float,
     tolerance: float,
     max_epochs: int,
     jobs: int,
     /,
-) -> _Floats: ...
+) -> Floats: ...
 def tally(
-    similarities: _Floats,
+    similarities: Floats,
     ids: NDArray[np.int64],
-    classes: NDArray[np.int32],
-    prior: _Doubles,
+    classes: Classes,
+    prior: Doubles,
     weighted: bool,
-    calibration: tuple[float, ...],
+    calibration: VoteCalibration | None,
     /,
-) -> _Doubles: ...
-def dot_products(queries: Rows, rows: Rows, ids: NDArray[np.int64], jobs: int, /) -> _Doubles: ...
+) -> Doubles: ...
+def dot_products(queries: Csr, rows: Csr, ids: Integers, jobs: int, /) -> Doubles: ...
 def partition_graph(
-    adjacency: Rows, count: int, imbalance: float, seed: int, /
+    adjacency: Csr, count: int, imbalance: float, seed: int, /
 ) -> NDArray[np.int32]: ...
 def split_graph(
-    adjacency: Rows, max_size: int, imbalance: float, seed: int, /
+    adjacency: Csr, max_size: int, imbalance: float, seed: int, /
 ) -> NDArray[np.int32]: ...
 
+@final
+class VoteCalibration:
+    def __init__(self, floor: float, slope: float, offset: float, top_weight: float) -> None: ...
+
+@final
 class GroupedIndex:
-    def __init__(self, centroids: Rows, members: Rows, bounds: NDArray[Any], /) -> None: ...
-    def search(
-        self, queries: Rows, groups: int, k: int, jobs: int, /
-    ) -> tuple[_Floats, NDArray[np.int64]]: ...
-    def rows(self) -> tuple[_Csr, _Csr]: ...
+    def __init__(self, centroids: Csr, members: Csr, bounds: Integers, /) -> None: ...
+    def search(self, queries: Csr, groups: int, k: int, jobs: int, /) -> _Neighbors: ...
+    def rows(self) -> tuple[_CsrCopy, _CsrCopy]: ...
     def columns(self, member: int, /) -> NDArray[np.int32]: ...
 
+@final
 class CosineIndex:
-    def __init__(self, rows: Rows, by_product: bool, /) -> None: ...
-    def search(self, queries: Rows, k: int, jobs: int, /) -> tuple[_Floats, NDArray[np.int64]]: ...
-    def rows(self) -> _Csr: ...
+    def __init__(self, rows: Csr, by_product: bool, /) -> None: ...
+    def search(self, queries: Csr, k: int, jobs: int, /) -> _Neighbors: ...
+    def rows(self) -> _CsrCopy: ...
     def columns(self, row: int, /) -> NDArray[np.int32]: ...

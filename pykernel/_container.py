@@ -15,7 +15,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    import numpy as np
+    from numpy.typing import NDArray
+    from typing_extensions import Buffer
+
+    # What a file holds. A model touches it only to save its typed parts, and to build them again.
     State = dict[str, Any]
+    # Named arrays, which the core reads in place. It checks their dtypes.
+    Tables = dict[str, Buffer | NDArray[np.generic]]
 
 FORMAT_VERSION = 2
 
@@ -146,7 +153,7 @@ def _extract_arrays(state: State, prefix: str, arrays: dict[str, memoryview]) ->
     return values
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if hasattr(value, "item"):  # NumPy's scalars
         return value.item()
     raise TypeError(f"a model file cannot hold the {type(value).__name__} {value!r}: use pickle")

@@ -11,9 +11,11 @@ from pykernel._container import ModelError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self
+    from typing import Any, ClassVar, Self, TypeVar
 
     from pykernel._container import State
+
+    M = TypeVar("M", bound="Model")
 
 # A file names its kind, never a class to import.
 _PACKAGES = {
@@ -45,13 +47,19 @@ class Model:
 
     _kind: ClassVar[str]
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         if cls.__name__ in _PACKAGES:  # a user's subclass is saved as its parent
             cls._kind = cls.__name__
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to one file, which replaces any old one only when it is complete."""
+        """Write the model to one file, for `pykernel.load`.
+
+        Parameters
+        ----------
+        path : str or path-like
+            An old file there is replaced only when the new one is complete.
+        """
         from pykernel._files import replacing
 
         self._require_savable()
@@ -70,7 +78,22 @@ class Model:
         raise NotImplementedError
 
 
+def require_savable(model: Model) -> None:
+    """Raises if a file would lose one of the model's settings."""
+    model._require_savable()
+
+
+def state_of(model: Model) -> State:
+    """For a part of another model, which knows the part's class."""
+    return model._state()
+
+
+def from_state(kind: type[M], state: State) -> M:
+    return kind._from_state(state)
+
+
 def snapshot(model: Model) -> State:
+    """The state and the kind, from which `restore` finds the class."""
     return {"kind": model._kind, **model._state()}
 
 
@@ -93,10 +116,23 @@ def from_bytes(contents: bytes) -> Any:
 def load(path: str | os.PathLike[str], mmap: bool = False) -> Any:
     """Open any model that `model.save(path)` wrote.
 
-    The file is read, so nothing that happens to it later affects the model. With `mmap=True` it is
-    mapped: unrelated processes then share its pages, and it must not be written to while in use.
+    Parameters
+    ----------
+    path : str or path-like
+        The model's file. Opening it runs no code from it.
+    mmap : bool, default=False
+        Map the file: unrelated processes then share its pages, and it must not be written to while
+        in use. By default it is read, so nothing that happens to it later affects the model.
 
-    Raises ModelError, which names the file, if it is not a whole model.
+    Returns
+    -------
+    object
+        The model, of the class that saved it.
+
+    Raises
+    ------
+    ModelError
+        If the file is not a whole model. The message names it.
     """
     path = os.fspath(path)
     try:

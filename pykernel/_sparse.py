@@ -2,81 +2,129 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pykernel import _arrays
+from pykernel import _arrays, _core
+from pykernel._stored import stored_integers
+from pykernel._types import Doubles, Integers, MatrixLike, Reals, SparseMatrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+    from pykernel._container import State
 
-def unbroken(X: Any) -> Any:
-    """X itself, unless it is CSR or CSC with indices that would lead SciPy out of bounds."""
-    if (layout := getattr(X, "format", None)) in ("csr", "csc"):
-        _arrays.validate(Rows.of(X if layout == "csr" else X.T)._replace(values=None))
-    return X
+Matrix = TypeVar("Matrix")
 
 
-class Rows(NamedTuple):
-    """The arrays of a CSR matrix."""
+class Csr(NamedTuple):
+    """The arrays of a CSR matrix, by SciPy's names. The bindings read them in this order.
 
-    starts: NDArray[Any]
-    columns: NDArray[Any]
-    values: Any  # an array, or None for all ones where a kernel allows that
+    Row i has the values data[indptr[i] : indptr[i + 1]], in the columns that `indices` gives at the
+    same places. So [[5, 0, 7], [0, 0, 0], [0, 3, 0]] is
+
+        indptr  0 2 2 3        indices  0 2 1        data  5 7 3        width  3
+    """
+
+    indptr: Integers
+    indices: Integers
+    data: Reals
     width: int
 
     @classmethod
-    def of(cls, matrix: Any) -> Rows:
-        if isinstance(matrix, cls):
+    def of(cls, matrix: MatrixLike | Csr) -> Csr:
+        """The arrays of any matrix. They are shared if it is CSR, and are not yet `validated`."""
+        if isinstance(matrix, Csr):
             return matrix
-        if getattr(matrix, "format", None) != "csr":
-            from scipy.sparse import csr_array, issparse
-
-            given: Any = unbroken(matrix) if issparse(matrix) else np.asarray(matrix)
-            if given.dtype.kind == "f":  # SciPy takes neither 16 bits nor another byte order
-                given = given.astype(np.promote_types(given.dtype, np.float32), copy=False)
-            matrix = csr_array(given)
-        shape, values = matrix.shape, matrix.data
+        is_csr = getattr(matrix, "format", None) == "csr"
+        sparse = cast("SparseMatrix", matrix) if is_csr else _to_csr(matrix)
+        shape = sparse.shape
+        data = sparse.data
         if len(shape) != 2:
             raise ValueError(f"expected a matrix of rows, but its shape is {shape}")
-        if values.dtype.kind not in "biuf":
-            raise ValueError(f"expected a matrix of real numbers, not of {values.dtype}")
-        if len(matrix.indptr) != shape[0] + 1 or len(matrix.indices) != len(values):
+        if data.dtype.kind not in "biuf":
+            raise ValueError(f"expected a matrix of real numbers, not of {data.dtype}")
+        if len(sparse.indptr) != shape[0] + 1 or len(sparse.indices) != len(data):
             raise ValueError("the sparse matrix is broken: its arrays differ in length")
-        columns = matrix.indices  # the kernels check these only once they are cut to 32 bits
-        if columns.dtype != np.int32 and ((columns < 0) | (columns >= shape[1])).any():
-            raise ValueError("the sparse matrix is broken: a column index is out of range")
-        return cls(matrix.indptr, columns, values, shape[1])
+        rows = cls(sparse.indptr, sparse.indices, data, shape[1])
+        # The kernels cut indices to 32 bits before they check them.
+        return rows if rows.indices.dtype == np.int32 else rows.validated()
 
     @classmethod
-    def from_tables(cls, tables: dict[str, Any], width: int) -> Rows:
-        starts, columns = np.asarray(tables["indptr"]), np.asarray(tables["indices"])
-        return cls(starts, columns, np.asarray(tables["data"]), width)
+    def from_arrays(cls, arrays: _core.CsrArrays, width: int) -> Csr:
+        """A kernel's result."""
+        indptr = np.asarray(arrays.indptr)
+        return cls(indptr, np.asarray(arrays.indices), np.asarray(arrays.data), width)
+
+    @classmethod
+    def from_state(cls, state: State, width: int) -> Csr:
+        indptr = stored_integers(state, "indptr")
+        indices = stored_integers(state, "indices")
+        return cls(indptr, indices, np.asarray(state["data"]), width)
+
+    def to_state(self) -> State:
+        """Without the width."""
+        return {"indptr": self.indptr, "indices": self.indices, "data": self.data}
 
     @property
     def height(self) -> int:
-        return len(self.starts) - 1
+        return len(self.indptr) - 1
 
-    def to_matrix(self) -> csr_matrix[np.float32]:
+    def pattern(self) -> CsrPattern:
+        return CsrPattern(self.indptr, self.indices, None, self.width)
+
+    def to_matrix(self) -> csr_matrix[Any]:
         from scipy.sparse import csr_matrix
 
-        starts, columns, values, width = self
-        if columns.dtype == np.int32 and len(columns) < 1 << 31:  # spares SciPy a slow check
-            starts = starts.astype(np.int32)
-        return csr_matrix((values, columns, starts), shape=(self.height, width))
+        indptr = self.indptr
+        if self.indices.dtype == np.int32 and len(self.indices) < 1 << 31:
+            indptr = indptr.astype(np.int32)  # spares SciPy a slow check
+        return csr_matrix((self.data, self.indices, indptr), shape=(self.height, self.width))
 
-    def checked(self) -> Rows:
-        """These rows, if they are safe for SciPy's kernels, which check nothing."""
-        _arrays.validate(self)
-        if not np.isfinite(self.values).all():
+    def validated(self) -> Csr:
+        """These rows, if their indices are safe for SciPy and Numba, which check none."""
+        _arrays.validate(self.indptr, self.indices, self.width)
+        return self
+
+    def checked(self) -> Csr:
+        """These rows, if they are `validated` and all their values are finite."""
+        self.validated()
+        if len(self.data) != len(self.indices):
+            raise ValueError("the sparse matrix is broken: its arrays differ in length")
+        if not np.isfinite(self.data).all():
             raise ValueError("the matrix holds NaN or infinity")
         return self
 
-    def inverse_lengths(self) -> NDArray[np.float64]:
+    def inverse_lengths(self) -> Doubles:
         """1 / each row's Euclidean length, or 0."""
         own = np.arange(self.height)[:, None]
         lengths = np.sqrt(_arrays.dot_products(self, self, own, 1).ravel())
         return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+
+
+class CsrPattern(NamedTuple):
+    """A Csr whose values are all ones, for the kernels that allow it."""
+
+    indptr: Integers
+    indices: Integers
+    data: None
+    width: int
+
+
+def validated(X: Matrix) -> Matrix:
+    """X itself, unless it is CSR or CSC with indices that would lead SciPy out of bounds."""
+    layout = getattr(X, "format", None)
+    if layout in ("csr", "csc"):
+        sparse = cast("SparseMatrix", X)
+        Csr.of(sparse if layout == "csr" else sparse.T).validated()
+    return X
+
+
+def _to_csr(matrix: MatrixLike) -> SparseMatrix:
+    from scipy.sparse import csr_array, issparse
+
+    given: Any = validated(matrix) if issparse(matrix) else np.asarray(matrix)
+    if given.dtype.kind == "f":  # SciPy takes neither 16 bits nor another byte order
+        given = given.astype(np.promote_types(given.dtype, np.float32), copy=False)
+    return csr_array(given)

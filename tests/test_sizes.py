@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 from pykernel import _batches
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify import METHODS, KNNClassifier, NaiveBayes, TextClassifier, instances, linear
 from pykernel.segment import read_dictionary
 
@@ -95,7 +95,7 @@ def test_a_large_class_is_halved_between_its_topics(monkeypatch):
     draw = np.random.default_rng(0)
     topic = draw.permutation(200) % 2
     X = (draw.random((200, 60)) < 0.3) * (np.arange(60) % 2 == topic[:, None])
-    clusters = instances.cluster_classes(Rows.of(X * 1.0), np.zeros(200, np.int32), 8, 1)
+    clusters = instances.cluster_classes(Csr.of(X * 1.0), np.zeros(200, np.int32), 8, 1)
     assert np.bincount(clusters).max() <= 8 and clusters.max() < 60
     assert set(clusters[topic == 0]).isdisjoint(clusters[topic == 1])
 

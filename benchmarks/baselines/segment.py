@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable
 
 from benchmarks.baselines.sequence import viterbi
+from pykernel import _core
 from pykernel.segment import CRFSegmenter
 
 B, M, E, S = range(4)
@@ -73,10 +74,10 @@ class PlainCRF:
         return scores[4:-4]
 
     def cut(self, text: str) -> list[str]:
-        units = self.segmenter._units([text])
+        units = _core.split_units(self.segmenter, [text])
         gap = [-math.inf] * 3 + [0.0]
-        tags, _ = viterbi([gap, *self.emissions(list(units["symbols"])), gap], self.transitions)
-        ends = [end for end, tag in zip(units["unit_ends"], tags[1:-1], strict=True) if tag >= E]
+        tags, _ = viterbi([gap, *self.emissions(list(units.symbols)), gap], self.transitions)
+        ends = [end for end, tag in zip(units.ends, tags[1:-1], strict=True) if tag >= E]
         return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 

@@ -1,67 +1,119 @@
-cdef extern from "core/classify/linear_model.hpp" namespace "pk" nogil:
-    const size_t kWeightPadding "pk::LinearModel::kPadding"
-
-    cdef cppclass PredictionMemory:
+cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
+    cdef cppclass ScoringMemory:
         pass
 
-    cdef cppclass Probabilities "std::span<const double>":
-        size_t size()
-        double operator[](size_t)
+    cdef cppclass DocumentScores:
+        ConstSpan[double] values
 
-    cdef cppclass CLinearModel "pk::LinearModel":
-        CLinearModel(const CVectorizer&, const Tables&) except +translate
-        Probabilities predict(const Document&, cbool, PredictionMemory&) except +translate
-        Tables predict_batch "predict"(const vector[Document]&, cbool, int) except +translate
-        Tables likeliest(const vector[Document]&, int) except +translate
+    cdef cppclass CLinearScorer "pk::LinearScorer":
+        CLinearScorer(const CVectorizer&, const Tables&) except +translate
+        size_t outputs()
+        DocumentScores score(const Document&, ScoringMemory&) except +translate
+        Array score_batch(const vector[Document]&, int) except +translate
 
+    cdef struct SoftplusLink:
+        double offset
+        double top_weight
 
-WEIGHT_PADDING = kWeightPadding
+    cdef cppclass Likeliest:
+        Array classes, probabilities
+
+    cdef cppclass CLinearClassifier "pk::LinearClassifier":
+        CLinearClassifier(const CLinearScorer&, SoftplusLink, ConstSpan[double]) except +translate
+        ConstSpan[double] probabilities(const Document&, ScoringMemory&) except +translate
+        Array probabilities_batch(const vector[Document]&, int) except +translate
+        Likeliest likeliest(const vector[Document]&, int) except +translate
 
 
 @cython.final
-cdef class LinearModel:
-    cdef unique_ptr[CLinearModel] core
+cdef class LinearScorer:
+    cdef unique_ptr[CLinearScorer] core
     cdef Vectorizer vectorizer
-    cdef Borrowed tables
-    cdef tuple labels
+    cdef BorrowedTables tables
 
-    def __cinit__(self, Vectorizer vectorizer not None, dict tables, tuple labels not None):
-        self.vectorizer, self.tables, self.labels = vectorizer, Borrowed(tables), labels
-        self.core.reset(new CLinearModel(deref(vectorizer.core), self.tables.tables))
+    def __cinit__(self, Vectorizer vectorizer not None, dict tables):
+        self.vectorizer = vectorizer
+        self.tables = BorrowedTables(tables)
+        self.core.reset(new CLinearScorer(deref(vectorizer.core), self.tables.tables))
 
-    cdef Probabilities answer(self, text, bint raw, PredictionMemory& memory) except *:
-        cdef Document document
-        text = read_document(text, document)
-        if document.text.size < LONG_TEXT:
-            return deref(self.core).predict(document, raw, memory)
-        with nogil:
-            return deref(self.core).predict(document, raw, memory)
+    @property
+    def n_outputs(self):
+        return deref(self.core).outputs()
 
     def first_score(self, text, /):
-        cdef Scratch[PredictionMemory] memory
-        return self.answer(text, True, deref(memory))[0]
+        cdef Scratch[ScoringMemory] memory
+        cdef Document document
+        cdef DocumentScores scores
+        text = read_document(text, document)
+        if document.text.size < LONG_TEXT:
+            scores = deref(self.core).score(document, deref(memory))
+        else:
+            with nogil:
+                scores = deref(self.core).score(document, deref(memory))
+        return scores.values[0]
+
+    def scores(self, texts, n_jobs):
+        cdef Documents documents = Documents(texts)
+        cdef int jobs = thread_count(n_jobs)
+        cdef Array scores
+        with nogil:
+            scores = deref(self.core).score_batch(documents.items, jobs)
+        return view_of(scores)
+
+
+@cython.final
+cdef class LinearClassifier:
+    cdef unique_ptr[CLinearClassifier] core
+    cdef LinearScorer scorer
+    cdef tuple labels
+
+    def __cinit__(
+        self,
+        LinearScorer scorer not None,
+        tuple labels not None,
+        prior,
+        *,
+        double offset,
+        double top_weight,
+    ):
+        cdef Borrowed held = borrow(prior)
+        cdef ConstSpan[double] shares = span_of[double](held.array, "prior")
+        cdef SoftplusLink link = SoftplusLink(offset, top_weight)
+        if len(labels) != scorer.n_outputs:
+            raise ValueError("there must be one label a score")
+        self.scorer = scorer
+        self.labels = labels
+        self.core.reset(new CLinearClassifier(deref(scorer.core), link, shares))
 
     def predict_one(self, text, /):
-        cdef Scratch[PredictionMemory] memory
-        cdef Probabilities probabilities = self.answer(text, False, deref(memory))
-        cdef size_t c, best = 0
-        for c in range(probabilities.size()):
-            if probabilities[c] > probabilities[best]:
-                best = c
+        cdef Scratch[ScoringMemory] memory
+        cdef Document document
+        cdef ConstSpan[double] probabilities
+        cdef size_t label, best = 0
+        text = read_document(text, document)
+        if document.text.size < LONG_TEXT:
+            probabilities = deref(self.core).probabilities(document, deref(memory))
+        else:
+            with nogil:
+                probabilities = deref(self.core).probabilities(document, deref(memory))
+        for label in range(probabilities.size()):
+            if probabilities[label] > probabilities[best]:
+                best = label
         return self.labels[best], probabilities[best]
 
-    def predict_batch(self, texts, bint raw, n_jobs):
+    def probabilities(self, texts, n_jobs):
         cdef Documents documents = Documents(texts)
         cdef int jobs = thread_count(n_jobs)
-        cdef Tables result
+        cdef Array probabilities
         with nogil:
-            result = deref(self.core).predict_batch(documents.items, raw, jobs)
-        return from_tables(result)["values"]
+            probabilities = deref(self.core).probabilities_batch(documents.items, jobs)
+        return view_of(probabilities)
 
     def likeliest(self, texts, n_jobs):
+        """Each text's likeliest class, by number; and its probability."""
         cdef Documents documents = Documents(texts)
         cdef int jobs = thread_count(n_jobs)
-        cdef Tables result
+        cdef Likeliest found
         with nogil:
-            result = deref(self.core).likeliest(documents.items, jobs)
-        return from_tables(result)
+            found = deref(self.core).likeliest(documents.items, jobs)
+        return view_of(found.classes), view_of(found.probabilities)

@@ -1,4 +1,5 @@
 # cython: language_level=3, auto_pickle=False, binding=False
+# cython: embedsignature=True, embedsignature.format=clinic
 """The compiled core, and its boundary with Python's strings. It does not import NumPy."""
 
 cimport cython
@@ -7,7 +8,7 @@ from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.operator cimport dereference as deref
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libcpp cimport bool as cbool
 from libcpp.map cimport map as cmap
 from libcpp.memory cimport shared_ptr, unique_ptr
@@ -69,10 +70,12 @@ cpdef int thread_count(n_jobs) except -1:
     return max(min(usable_cores() + 1 + n_jobs, 256), 1)
 
 
-include "tables.pxi"
+include "constants.pxi"
+include "buffers.pxi"
 include "text.pxi"
 include "sequence.pxi"
 include "segment.pxi"
+include "segment_tables.pxi"
 include "jieba_types.pxi"
 include "jieba.pxi"
 include "keywords.pxi"

@@ -1,7 +1,4 @@
 cdef extern from "core/features/term_counts.hpp" namespace "pk" nogil:
-    const uint64_t kNegatedKey
-    const uint32_t kMaxGram "pk::Analyzer::kMaxGram"
-
     cdef struct TermSettings:
         cbool words
         uint32_t min_gram
@@ -20,24 +17,36 @@ cdef extern from "core/features/term_counts.hpp" namespace "pk" nogil:
         const CSegmenter&, const vector[Text]&, const vector[uint8_t]&
     ) except +translate
 
+    cdef cppclass CCountedTerms "pk::CountedTerms":
+        Array keys, document_counts, flags, text, text_ends
+
     cdef cppclass CTermCounts "pk::TermCounts":
         CTermCounts(const CAnalyzer&, const vector[Document]&, int) except +translate
-        Tables terms() except +translate
-        Tables matrix(const Tables&, Weighting, int) except +translate
+        CCountedTerms terms() except +translate
+        OwnedCsr[float] matrix(
+            ConstSpan[int32_t], ConstSpan[float], Weighting, int
+        ) except +translate
 
 
 cdef extern from "core/features/vectorizer.hpp" namespace "pk" nogil:
+    cdef cppclass VocabularyColumns:
+        Array keys, idf
+
+    cdef cppclass WeighedWord:
+        Span span
+        double weight
+
     cdef cppclass CVectorizer "pk::Vectorizer":
         CVectorizer(const CAnalyzer&, Weighting, const Tables&, size_t) except +translate
-        Tables transform(const vector[Document]&, int) except +translate
-        Tables weigh_words(const Document&, const Tables&, size_t) except +translate
-        Tables columns() except +translate
+        OwnedCsr[float] transform(const vector[Document]&, int) except +translate
+        vector[WeighedWord] weigh_words(
+            const Document&, ConstSpan[int32_t], ConstSpan[double], size_t
+        ) except +translate
+        VocabularyColumns columns() except +translate
 
-    Tables c_build_vocabulary "pk::Vectorizer::build_vocabulary"(const Tables&) except +translate
-
-
-MAX_GRAM = kMaxGram
-NEGATED_KEY = kNegatedKey
+    Tables c_build_vocabulary "pk::Vectorizer::build_vocabulary"(
+        ConstSpan[uint64_t], ConstSpan[float]
+    ) except +translate
 
 
 def build_roles(Segmenter segmenter not None, dict roles):
@@ -46,11 +55,14 @@ def build_roles(Segmenter segmenter not None, dict roles):
     return from_tables(c_build_roles(deref(segmenter.get()), read_texts(words), numbers))
 
 
-def build_vocabulary(dict columns):
-    cdef Borrowed given = Borrowed(columns)
+def build_vocabulary(keys, idf):
+    cdef Borrowed held_keys = borrow(keys)
+    cdef Borrowed held_idf = borrow(idf)
     cdef Tables built
     with nogil:
-        built = c_build_vocabulary(given.tables)
+        built = c_build_vocabulary(
+            span_of[uint64_t](held_keys.array, "keys"), span_of[float](held_idf.array, "idf")
+        )
     return from_tables(built)
 
 
@@ -60,14 +72,27 @@ cdef class Analyzer:
     cdef unique_ptr[CAnalyzer] core
     cdef Weighting weighting
     cdef Segmenter segmenter
-    cdef Borrowed roles
+    cdef BorrowedTables roles
 
-    def __cinit__(self, Segmenter segmenter not None, dict settings, dict roles):
-        cdef TermSettings terms = settings
+    def __cinit__(self, Segmenter segmenter not None, settings, dict roles):
         cdef CSegmenter* cutter = segmenter.get()
-        self.weighting = settings
-        self.segmenter, self.roles = segmenter, Borrowed(roles)
+        cdef TermSettings terms = TermSettings(
+            words=settings.words,
+            min_gram=settings.min_gram,
+            max_gram=settings.max_gram,
+            negation=settings.negation,
+            redact=settings.redact,
+        )
+        self.weighting = Weighting(sublinear=settings.sublinear, normalize=settings.normalize)
+        self.segmenter = segmenter
+        self.roles = BorrowedTables(roles)
         self.core.reset(new CAnalyzer(deref(cutter), terms, self.roles.tables))
+
+
+@cython.final
+cdef class CountedTerms:
+    """A corpus's terms, in order of first occurrence."""
+    cdef readonly object keys, document_counts, flags, text, text_ends
 
 
 @cython.final
@@ -78,29 +103,45 @@ cdef class TermCounts:
 
     def __cinit__(self, Analyzer analyzer not None, texts, n_jobs):
         cdef Documents documents = Documents(texts)
-        self.weighting, self.jobs = analyzer.weighting, thread_count(n_jobs)
+        self.weighting = analyzer.weighting
+        self.jobs = thread_count(n_jobs)
         with nogil:
             self.core.reset(new CTermCounts(deref(analyzer.core), documents.items, self.jobs))
 
     def terms(self):
-        return from_tables(deref(self.core).terms())
+        cdef CCountedTerms found = deref(self.core).terms()
+        cdef CountedTerms terms = CountedTerms.__new__(CountedTerms)
+        terms.keys = view_of(found.keys)
+        terms.document_counts = view_of(found.document_counts)
+        terms.flags = view_of(found.flags)
+        terms.text = view_of(found.text)
+        terms.text_ends = view_of(found.text_ends)
+        return terms
 
-    def matrix(self, dict choice):
-        cdef Borrowed given = Borrowed(choice)
-        cdef Tables matrix
+    def matrix(self, columns, idf):
+        """The corpus's rows, given each term's column or -1, and each column's idf."""
+        cdef Borrowed held_columns = borrow(columns)
+        cdef Borrowed held_idf = borrow(idf)
+        cdef OwnedCsr[float] matrix
         with nogil:
-            matrix = deref(self.core).matrix(given.tables, self.weighting, self.jobs)
-        return from_tables(matrix)
+            matrix = deref(self.core).matrix(
+                span_of[int32_t](held_columns.array, "columns"),
+                span_of[float](held_idf.array, "idf"),
+                self.weighting,
+                self.jobs,
+            )
+        return csr_arrays(matrix.indptr, matrix.indices, matrix.data)
 
 
 @cython.final
 cdef class Vectorizer:
     cdef unique_ptr[CVectorizer] core
     cdef Analyzer analyzer
-    cdef Borrowed vocabulary
+    cdef BorrowedTables vocabulary
 
     def __cinit__(self, Analyzer analyzer not None, dict vocabulary, size_t width):
-        self.analyzer, self.vocabulary = analyzer, Borrowed(vocabulary)
+        self.analyzer = analyzer
+        self.vocabulary = BorrowedTables(vocabulary)
         self.core.reset(
             new CVectorizer(deref(analyzer.core), analyzer.weighting, self.vocabulary.tables, width)
         )
@@ -108,18 +149,27 @@ cdef class Vectorizer:
     def transform(self, texts, n_jobs):
         cdef Documents documents = Documents(texts)
         cdef int jobs = thread_count(n_jobs)
-        cdef Tables matrix
+        cdef OwnedCsr[float] matrix
         with nogil:
             matrix = deref(self.core).transform(documents.items, jobs)
-        return from_tables(matrix)
+        return csr_arrays(matrix.indptr, matrix.indices, matrix.data)
 
-    def weigh_words(self, text, dict terms, size_t top):
+    def weigh_words(self, text, columns, weights, size_t top):
+        """(start, end, weight) for the `top` heaviest words, given these columns' weights."""
         cdef Documents documents = Documents([text])
-        cdef Borrowed given = Borrowed(terms)
-        cdef Tables words
+        cdef Borrowed held_columns = borrow(columns)
+        cdef Borrowed held_weights = borrow(weights)
+        cdef vector[WeighedWord] words
         with nogil:
-            words = deref(self.core).weigh_words(documents.items[0], given.tables, top)
-        return from_tables(words)
+            words = deref(self.core).weigh_words(
+                documents.items[0],
+                span_of[int32_t](held_columns.array, "columns"),
+                span_of[double](held_weights.array, "weights"),
+                top,
+            )
+        return [(word.span.start, word.span.end, word.weight) for word in words]
 
     def columns(self):
-        return from_tables(deref(self.core).columns())
+        """Each column's key, and its idf."""
+        cdef VocabularyColumns found = deref(self.core).columns()
+        return view_of(found.keys), view_of(found.idf)

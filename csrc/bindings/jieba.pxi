@@ -1,18 +1,11 @@
 # The jieba drop-in's tokenizer.
-#
-# A docstring that opens with a signature and a line of `--` is what `inspect.signature` reads.
-
-cdef extern from "core/jieba/cutter.hpp" namespace "pk" nogil:
-    cdef cppclass Span:
-        uint32_t start, end
-
 
 cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
     cdef cppclass Entries:
         pass
 
-    Entries read_entries(const Tables&, cbool) except +translate
-    Tables read_emissions(const Tables&, double) except +translate
+    Entries read_entries(ConstSpan[uint8_t], cbool) except +translate
+    Array read_emissions(ConstSpan[char], double) except +translate
 
     cdef cppclass CVocabulary "pk::jieba::Vocabulary":
         CVocabulary(const Entries&) except +translate
@@ -75,18 +68,23 @@ cdef enum Shape:
 
 
 def read_jieba_emissions(pickled, double unseen):
-    cdef Borrowed given = Borrowed({"file": pickled})
-    return from_tables(read_emissions(given.tables, unseen))
+    cdef Borrowed given = borrow(pickled)
+    return view_of(read_emissions(span_of[char](given.array, "pickled"), unseen))
+
+
+cdef Entries entries_in(Borrowed file, bint with_parts_of_speech) except *:
+    return read_entries(span_of[uint8_t](file.array, "contents"), with_parts_of_speech)
 
 
 @cython.final
 cdef class JiebaRules:
     cdef unique_ptr[CRules] core
-    cdef Borrowed tables
+    cdef BorrowedTables tables
     cdef tuple tags
 
     def __cinit__(self, dict tables, tuple tags not None=()):
-        self.tables, self.tags = Borrowed(tables), tags
+        self.tables = BorrowedTables(tables)
+        self.tags = tags
         self.core.reset(new CRules(self.tables.tables))
 
 
@@ -99,10 +97,11 @@ cdef class JiebaTags:
 
     def __cinit__(self, contents, edits):
         cdef Borrowed file
-        self.names, self.edits = ("x",), edits
+        self.names = ("x",)
+        self.edits = edits
         if contents is not None:
-            file = Borrowed({"file": contents})
-            self.core.reset(new PartsOfSpeech(read_entries(file.tables, True)))
+            file = borrow(contents)
+            self.core.reset(new PartsOfSpeech(entries_in(file, True)))
             self.names += tuple([name.decode() for name in deref(self.core).names][1:])
 
     def to_dict(self):
@@ -120,9 +119,7 @@ class NotText(TypeError, AttributeError):
 
 
 cpdef object jieba_text(sentence):
-    """jieba_text(sentence)\n--\n
-    A str as it is; bytes as UTF-8, or else as GBK.
-    """
+    """A str as it is; bytes as UTF-8, or else as GBK."""
     if PyUnicode_Check(sentence):
         return sentence
     if not hasattr(sentence, "decode"):
@@ -176,11 +173,12 @@ cdef class JiebaWords:
         if isinstance(source, JiebaWords):
             self.core = (<JiebaWords>source).core
         elif isinstance(source, dict):
-            words, frequencies = tuple(source), list(source.values())
+            words = tuple(source)
+            frequencies = list(source.values())
             self.core.reset(new CVocabulary(read_texts(words), <vector[double]>frequencies))
         else:
-            file = Borrowed({"file": source})
-            self.core.reset(new CVocabulary(read_entries(file.tables, False)))
+            file = borrow(source)
+            self.core.reset(new CVocabulary(entries_in(file, False)))
 
     cdef CVocabulary* editable(self) except NULL:
         # Another tokenizer, or a cut in another thread, may be reading it.
@@ -220,9 +218,11 @@ cdef class JiebaWords:
         cdef unique_ptr[PieceCutter] cutter
         cdef const Tokens* tokens
         cdef Request request
-        request.vocabulary, request.rules = held.get(), rules.core.get()
+        request.vocabulary = held.get()
+        request.rules = rules.core.get()
         request.listed = listed.core.get() if listed is not None else <PartsOfSpeech*>NULL
-        request.mode, request.hmm = mode, hmm
+        request.mode = mode
+        request.hmm = hmm
         if chars.size < LONG_TEXT:
             jieba_cut(request, chars, deref(memory))
             return token_objects(text, &deref(memory), shape, rules.tags, listed)
@@ -259,34 +259,99 @@ cdef class JiebaCutter:
         return words.run(jieba_text(text), chosen, mode, hmm, self._jobs, shape, listed)
 
     def lcut(self, sentence, bint cut_all=False, bint HMM=True, bint use_paddle=False):
-        """lcut($self, sentence, cut_all=False, HMM=True, use_paddle=False)\n--\n
-        The likeliest words; or with `cut_all`, every word. `HMM` guesses at unknown ones.
+        """Cut a text into its likeliest words.
+
+        Parameters
+        ----------
+        sentence : str or bytes
+            Bytes are read as UTF-8, or else as GBK.
+        cut_all : bool, default=False
+            Give every dictionary word, also where they overlap.
+        HMM : bool, default=True
+            Guess at words that the dictionary lacks.
+        use_paddle : bool, default=False
+            After `enable_paddle`, leave the work to jieba's PaddlePaddle model.
+
+        Returns
+        -------
+        list of str
+            The words that jieba gives.
         """
         if use_paddle and self._paddle is not None:
             return list(self._paddle.cut(sentence, use_paddle=True))
         return self.run(sentence, Mode.kFull if cut_all else Mode.kPrecise, HMM)
 
     def cut(self, sentence, cut_all=False, HMM=True, use_paddle=False):
-        """cut($self, sentence, cut_all=False, HMM=True, use_paddle=False)\n--\n
-        `lcut`, as a generator.
+        """Cut a text as `lcut` does, when the first word is asked for.
+
+        Parameters
+        ----------
+        sentence : str or bytes
+            Bytes are read as UTF-8, or else as GBK.
+        cut_all : bool, default=False
+            Give every dictionary word, also where they overlap.
+        HMM : bool, default=True
+            Guess at words that the dictionary lacks.
+        use_paddle : bool, default=False
+            After `enable_paddle`, leave the work to jieba's PaddlePaddle model.
+
+        Returns
+        -------
+        generator of str
+            The words that jieba gives.
         """
         return lazy_tokens(LCUT, (self, sentence, cut_all, HMM, use_paddle))
 
     def lcut_for_search(self, sentence, bint HMM=True):
-        """lcut_for_search($self, sentence, HMM=True)\n--\n
-        The likeliest words, each after the words of two and three characters inside it.
+        """Cut a text for a search index.
+
+        Parameters
+        ----------
+        sentence : str or bytes
+            Bytes are read as UTF-8, or else as GBK.
+        HMM : bool, default=True
+            Guess at words that the dictionary lacks.
+
+        Returns
+        -------
+        list of str
+            The likeliest words, each after the words of two and three characters inside it.
         """
         return self.run(sentence, Mode.kSearch, HMM)
 
     def cut_for_search(self, sentence, HMM=True):
-        """cut_for_search($self, sentence, HMM=True)\n--\n
-        `lcut_for_search`, as a generator.
+        """Cut a text as `lcut_for_search` does, when the first word is asked for.
+
+        Parameters
+        ----------
+        sentence : str or bytes
+            Bytes are read as UTF-8, or else as GBK.
+        HMM : bool, default=True
+            Guess at words that the dictionary lacks.
+
+        Returns
+        -------
+        generator of str
+            The likeliest words, each after the words of two and three characters inside it.
         """
         return lazy_tokens(LCUT_FOR_SEARCH, (self, sentence, HMM))
 
     def tokenize(self, unicode_sentence, mode="default", HMM=True):
-        """tokenize($self, unicode_sentence, mode='default', HMM=True)\n--\n
-        Generates (word, start, end) for each word. Any other `mode` is the search mode.
+        """Cut a text, and say where each word lies.
+
+        Parameters
+        ----------
+        unicode_sentence : str
+            The text. Bytes are refused.
+        mode : str, default="default"
+            Any other gives the words of `cut_for_search`.
+        HMM : bool, default=True
+            Guess at words that the dictionary lacks.
+
+        Returns
+        -------
+        generator of (str, int, int)
+            Each word, its start and its end.
         """
         return lazy_tokens(LOCATE, (self, unicode_sentence, mode != "default", HMM))
 
@@ -295,11 +360,17 @@ cdef class JiebaCutter:
             raise ValueError("jieba: the input parameter should be unicode.")
         return self.run(text, Mode.kSearch if search else Mode.kPrecise, hmm, LOCATED)
 
-    def _guess(self, text, /):
-        return self.run(text, Mode.kGuess, True)
 
-    def _tag(self, text, bint hmm, rules not None, JiebaTags listed not None, /):
-        return self.run(text, Mode.kTagged, hmm, PAIRS, rules, listed)
+def jieba_guess(JiebaCutter cutter not None, text, /):
+    """The words by the HMM alone."""
+    return cutter.run(text, Mode.kGuess, True)
+
+
+def jieba_tag(
+    JiebaCutter cutter not None, text, bint hmm, rules not None, JiebaTags listed not None, /
+):
+    """The words, each paired with its part of speech."""
+    return cutter.run(text, Mode.kTagged, hmm, PAIRS, rules, listed)
 
 
 cdef object LCUT, LCUT_FOR_SEARCH, LOCATE

@@ -1,68 +1,176 @@
 cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
+    cdef struct EntryRole:
+        uint32_t flags
+        float degree
+
+    cdef struct ModifierWindow:
+        uint32_t before
+        uint32_t after
+        uint32_t negating
+        float decay
+        float contrast
+        uint32_t once
+
+    cdef cppclass CSentences "pk::Survey::Sentences":
+        vector[int64_t] texts, starts, ends
+        vector[uint8_t] opens_paragraph
+
+    cdef cppclass CMentions "pk::Survey::Mentions":
+        vector[int64_t] texts, sentences, places, starts, ends, terms
+        vector[float] plain, reversed
+
+    cdef cppclass Survey:
+        CSentences sentences
+        CMentions mentions
+
     cdef cppclass CMatcher "pk::Matcher":
         CMatcher(const CSegmenter&, const Tables&) except +translate
-        Tables score(const vector[Text]&, const Tables&, const CLinearModel*, int) except +translate
-        Tables survey(const vector[Text]&) except +translate
+        size_t entries()
+        Array score(
+            const vector[Text]&, ConstSpan[float], const CLinearScorer*, int
+        ) except +translate
+        Survey survey(const vector[Text]&) except +translate
 
     Tables c_build_matcher "pk::Matcher::build"(
-        const CSegmenter&, const vector[Text]&
+        const CSegmenter&, const vector[Text]&, vector[EntryRole], ModifierWindow
     ) except +translate
+
+    cdef cppclass NumberedTexts:
+        Array ids, starts
 
     cdef cppclass CWordStream "pk::WordStream":
         void append(const CMatcher&, const vector[Text]&, int) except +translate
         const WordList& vocabulary()
         WordList usual_spellings() except +translate
-        Tables release() except +translate
+        NumberedTexts release() except +translate
 
-    Tables c_count_pairs "pk::count_pairs"(const Tables&, size_t, size_t, int) except +translate
+    cdef cppclass PairProblem:
+        ConstSpan[int32_t] ids
+        ConstSpan[int64_t] starts
+        ConstSpan[uint8_t] rows, columns
+        size_t window, min_count
+
+    cdef cppclass PairCounts:
+        OwnedCsr[int32_t] counts
+        Array frequencies
+
+    PairCounts c_count_pairs "pk::count_pairs"(const PairProblem&, int) except +translate
 
 
-def build_matcher(Segmenter segmenter not None, words):
-    cdef tuple given = as_texts(words)
-    return from_tables(c_build_matcher(deref(segmenter.get()), read_texts(given)))
+def build_matcher(Segmenter segmenter not None, dict flags, dict degrees, window):
+    """The entries are the words of `flags`, in order. `degrees` has some words' factors."""
+    cdef tuple words = tuple(flags)
+    cdef vector[EntryRole] roles
+    cdef ModifierWindow reach = ModifierWindow(
+        before=window.before,
+        after=window.after,
+        negating=window.negating,
+        decay=window.decay,
+        contrast=window.contrast,
+        once=window.once,
+    )
+    for word in words:
+        roles.push_back(EntryRole(flags=flags[word], degree=degrees.get(word, 0)))
+    return from_tables(c_build_matcher(deref(segmenter.get()), read_texts(words), roles, reach))
 
 
-def count_pairs(dict stream, size_t window, size_t min_count, n_jobs):
-    cdef Borrowed given = Borrowed(stream)
+def count_pairs(ids, starts, rows, columns, size_t window, size_t min_count, n_jobs):
+    """The pairs' counts, and the words' frequencies. See PairProblem in word_stream.hpp."""
+    cdef Borrowed held_ids = borrow(ids)
+    cdef Borrowed held_starts = borrow(starts)
+    cdef Borrowed held_rows = borrow(rows)
+    cdef Borrowed held_columns = borrow(columns)
     cdef int jobs = thread_count(n_jobs)
-    cdef Tables counted
+    cdef PairProblem problem
+    cdef PairCounts found
+    problem.ids = span_of[int32_t](held_ids.array, "ids")
+    problem.starts = span_of[int64_t](held_starts.array, "starts")
+    problem.rows = span_of[uint8_t](held_rows.array, "rows")
+    problem.columns = span_of[uint8_t](held_columns.array, "columns")
+    problem.window = window
+    problem.min_count = min_count
     with nogil:
-        counted = c_count_pairs(given.tables, window, min_count, jobs)
-    return from_tables(counted)
+        found = c_count_pairs(problem, jobs)
+    counts = csr_arrays(found.counts.indptr, found.counts.indices, found.counts.data)
+    return counts, view_of(found.frequencies)
+
+
+@cython.final
+cdef class SentenceArrays:
+    cdef readonly object texts, starts, ends, opens_paragraph
+
+
+cdef SentenceArrays sentence_arrays(CSentences& found):
+    cdef SentenceArrays sentences = SentenceArrays.__new__(SentenceArrays)
+    sentences.texts = view_of(to_array(move(found.texts)))
+    sentences.starts = view_of(to_array(move(found.starts)))
+    sentences.ends = view_of(to_array(move(found.ends)))
+    sentences.opens_paragraph = view_of(to_array(move(found.opens_paragraph)))
+    return sentences
+
+
+@cython.final
+cdef class MentionArrays:
+    cdef readonly object texts, sentences, places, starts, ends, terms, plain, reversed
+
+
+cdef MentionArrays mention_arrays(CMentions& found):
+    cdef MentionArrays mentions = MentionArrays.__new__(MentionArrays)
+    mentions.texts = view_of(to_array(move(found.texts)))
+    mentions.sentences = view_of(to_array(move(found.sentences)))
+    mentions.places = view_of(to_array(move(found.places)))
+    mentions.starts = view_of(to_array(move(found.starts)))
+    mentions.ends = view_of(to_array(move(found.ends)))
+    mentions.terms = view_of(to_array(move(found.terms)))
+    mentions.plain = view_of(to_array(move(found.plain)))
+    mentions.reversed = view_of(to_array(move(found.reversed)))
+    return mentions
+
+
+@cython.final
+cdef class NumberedWords:
+    """Texts as word numbers. The words are given folded, and as most of their uses spell them."""
+    cdef readonly object words, spellings, ids, starts
 
 
 @cython.final
 cdef class Matcher:
     cdef unique_ptr[CMatcher] core
     cdef Segmenter segmenter
-    cdef Borrowed tables
+    cdef BorrowedTables tables
 
     def __cinit__(self, Segmenter segmenter not None, dict tables):
         cdef CSegmenter* cutter = segmenter.get()
-        self.segmenter, self.tables = segmenter, Borrowed(tables)
+        self.segmenter = segmenter
+        self.tables = BorrowedTables(tables)
         self.core.reset(new CMatcher(deref(cutter), self.tables.tables))
 
-    def score(self, texts, weights, LinearModel terms, n_jobs):
+    @property
+    def n_entries(self):
+        return deref(self.core).entries()
+
+    def score(self, texts, weights, LinearScorer terms, n_jobs):
         cdef tuple given = as_texts(texts)
         cdef vector[Text] chars = read_texts(given)
-        cdef Borrowed held = Borrowed({"weights": weights})
+        cdef Borrowed held = borrow(weights)
+        cdef ConstSpan[float] rows = span_of[float](held.array, "weights")
         cdef int jobs = thread_count(n_jobs)
-        cdef CLinearModel* added = terms.core.get() if terms is not None else <CLinearModel*>NULL
-        cdef Tables result
+        cdef CLinearScorer* added = terms.core.get() if terms is not None else <CLinearScorer*>NULL
+        cdef Array scores
         with nogil:
-            result = deref(self.core).score(chars, held.tables, added, jobs)
-        return from_tables(result)["scores"]
+            scores = deref(self.core).score(chars, rows, added, jobs)
+        return view_of(scores)
 
     def survey(self, texts):
         cdef tuple given = as_texts(texts)
         cdef vector[Text] chars = read_texts(given)
-        cdef Tables result
+        cdef Survey found
         with nogil:
-            result = deref(self.core).survey(chars)
-        return from_tables(result)
+            found = deref(self.core).survey(chars)
+        return sentence_arrays(found.sentences), mention_arrays(found.mentions)
 
     def number_words(self, batches, n_jobs):
-        """The words of some lists of texts, folded and as written, and the tables of their numbers."""
+        """Reads lists of texts, and keeps none."""
         cdef CWordStream stream
         cdef vector[Text] chars
         cdef int jobs = thread_count(n_jobs)
@@ -71,5 +179,11 @@ cdef class Matcher:
             chars = read_texts(given)
             with nogil:
                 stream.append(deref(self.core), chars, jobs)
-        spellings = strings_of(stream.usual_spellings())
-        return strings_of(stream.vocabulary()), spellings, from_tables(stream.release())
+
+        cdef NumberedWords result = NumberedWords.__new__(NumberedWords)
+        result.words = strings_of(stream.vocabulary())
+        result.spellings = strings_of(stream.usual_spellings())
+        cdef NumberedTexts texts = stream.release()
+        result.ids = view_of(texts.ids)
+        result.starts = view_of(texts.starts)
+        return result

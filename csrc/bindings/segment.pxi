@@ -11,10 +11,12 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
 
     TaggerPointer whitespace_tagger() except +translate
     TaggerPointer crf_tagger(const Tables&) except +translate
-    Tables c_build_crf_maps "pk::build_crf_maps"(const Tables&) except +translate
 
     cdef cppclass CharacterTable:
         pass
+
+    cdef cppclass CCorpusUnits "pk::CorpusUnits":
+        Array symbols, ends, counts
 
     cdef cppclass CSegmenter "pk::Segmenter":
         CSegmenter(const Tables&, TaggerPointer, const Tables&) except +translate
@@ -24,7 +26,7 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
         double confidence(Text, size_t, size_t) except +translate
         TokenEnds cut(Text, CutMemory&) except +translate
         Tables add_user_words(const vector[Text]&) except +translate
-        Tables units(const vector[Text]&) except +translate
+        CCorpusUnits units(const vector[Text]&) except +translate
 
     cdef cppclass BatchCutter:
         BatchCutter(const CSegmenter&, vector[Text], int) except +translate
@@ -34,15 +36,6 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
 
 cdef extern from "core/segment/dictionary_tagger.hpp" namespace "pk" nogil:
     TaggerPointer dictionary_tagger(const Tables&) except +translate
-    Tables build_word_costs(
-        const CharacterTable&, const vector[Text]&, const Tables&
-    ) except +translate
-
-
-cdef extern from "core/text/word_set.hpp" nogil:
-    Tables build_word_set "pk::WordSet::build"(
-        const CharacterTable&, const vector[Text]&
-    ) except +translate
 
 
 cdef extern from "bindings/token_list.hpp" namespace "pk":
@@ -55,20 +48,16 @@ cdef extern from "Python.h":
     int PyGC_Enable()
 
 
-def build_crf_maps(dict patterns):
-    cdef Borrowed given = Borrowed(patterns)
-    return from_tables(c_build_crf_maps(given.tables))
-
-
 cdef class Segmenter:
     cdef unique_ptr[CSegmenter] core
-    cdef Borrowed tables, user_words
+    cdef BorrowedTables tables, user_words
 
     def __init__(self, str tagger, dict tables, dict user_words):
         cdef TaggerPointer chosen
         if self.tables is not None:
             raise TypeError("a segmenter cannot be changed")
-        self.tables, self.user_words = Borrowed(tables), Borrowed(user_words)
+        self.tables = BorrowedTables(tables)
+        self.user_words = BorrowedTables(user_words)
         if tagger == "crf":
             chosen = crf_tagger(self.tables.tables)
         elif tagger == "dictionary":
@@ -91,12 +80,34 @@ cdef class Segmenter:
             return core.cut(chars, memory)
 
     def cut(self, text, /):
-        """Cut a text into words. They join to give the text back; white space is a word too."""
+        """Cut a text into words.
+
+        Parameters
+        ----------
+        text : str
+            Of at most 16 million characters.
+
+        Returns
+        -------
+        list of str
+            They join to give the text back, so white space is a word too.
+        """
         cdef Scratch[CutMemory] memory
         return token_list(text, self.find_ends(text, deref(memory)))
 
     def spans(self, text, /):
-        """The (start, end) of each word that `cut` gives, as indices into the str."""
+        """Find where each word of `cut` lies.
+
+        Parameters
+        ----------
+        text : str
+            Of at most 16 million characters.
+
+        Returns
+        -------
+        list of (int, int)
+            Each word is `text[start:end]`.
+        """
         cdef Scratch[CutMemory] memory
         cdef TokenEnds ends = self.find_ends(text, deref(memory))
         cdef size_t i
@@ -109,7 +120,20 @@ cdef class Segmenter:
         return result
 
     def cut_batch(self, texts, n_jobs=1):
-        """Cut many texts. With `n_jobs` threads, cutting overlaps the making of strings."""
+        """Cut many texts.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            A list, a column or a generator.
+        n_jobs : int or None, default=1
+            Threads, or -1 for every core. They cut while the caller's thread makes the strings.
+
+        Returns
+        -------
+        list of list of str
+            What `cut` gives for each text.
+        """
         cdef tuple given = as_texts(texts)
         cdef CSegmenter* core = self.get()
         cdef int jobs = thread_count(n_jobs)
@@ -133,63 +157,64 @@ cdef class Segmenter:
             cutter.reset()  # its threads read `given`
         return result
 
-    def _cut_to_lines(self, texts, n_jobs):
-        """One str with a line of words for each text, made without a str for each word."""
-        cdef tuple given = as_texts(texts)
-        cdef vector[Text] chars = read_texts(given)
-        cdef vector[uint32_t] codes
-        cdef unique_ptr[BatchCutter] cutter
-        cdef size_t i, ready = 0
-        cutter.reset(new BatchCutter(deref(self.get()), chars, thread_count(n_jobs)))
-        try:
-            with nogil:
-                while ready < chars.size():
-                    i, ready = ready, deref(cutter).advance()
-                    for i in range(i, ready):
-                        append_line(codes, chars[i], deref(cutter).ends(i))
-        finally:
-            cutter.reset()  # its threads read `given`
-        return PyUnicode_FromKindAndData(4, codes.data(), codes.size())
-
     def knows(self, word, /):
-        """Whether this is a user word, or was among the words that the segmenter learnt from."""
+        """Say whether a word is a user word, or was among those that the segmenter learnt from.
+
+        Parameters
+        ----------
+        word : str
+            Its width, letter case and script make no difference.
+
+        Returns
+        -------
+        bool
+            A trained segmenter keeps only fingerprints, so one other word in 65,536 passes too.
+        """
         return self.get().knows(read_text(word))
 
-    def _fold(self, words):
-        cdef tuple given = as_texts(words)
-        return strings_of(self.get().folded(read_texts(given)))
 
-    def _confidence(self, text, size_t start, size_t end):
-        return self.get().confidence(read_text(text), start, end)
-
-    def _word_set(self, words):
-        cdef tuple given = as_texts(words)
-        cdef vector[Text] texts = read_texts(given)
-        cdef CSegmenter* core = self.get()
-        cdef Tables built
+def cut_to_lines(Segmenter segmenter not None, texts, n_jobs):
+    """One str with a line of words for each text, made without a str for each word."""
+    cdef tuple given = as_texts(texts)
+    cdef vector[Text] chars = read_texts(given)
+    cdef vector[uint32_t] codes
+    cdef unique_ptr[BatchCutter] cutter
+    cdef size_t i, first, ready = 0
+    cutter.reset(new BatchCutter(deref(segmenter.get()), chars, thread_count(n_jobs)))
+    try:
         with nogil:
-            built = build_word_set(core.characters(), texts)
-        return from_tables(built)
+            while ready < chars.size():
+                first = ready
+                ready = deref(cutter).advance()
+                for i in range(first, ready):
+                    append_line(codes, chars[i], deref(cutter).ends(i))
+    finally:
+        cutter.reset()  # its threads read `given`
+    return PyUnicode_FromKindAndData(4, codes.data(), codes.size())
 
-    def _word_costs(self, words, frequencies):
-        cdef tuple given = as_texts(words)
-        cdef vector[Text] texts = read_texts(given)
-        cdef Borrowed counts = Borrowed({"frequency": frequencies})
-        cdef CSegmenter* core = self.get()
-        cdef Tables built
-        with nogil:
-            built = build_word_costs(core.characters(), texts, counts.tables)
-        return from_tables(built)
 
-    def _add_user_words(self, words):
-        cdef tuple given = as_texts(words)
-        cdef vector[Text] texts = read_texts(given)
-        cdef CSegmenter* core = self.get()
-        cdef Tables built
-        with nogil:
-            built = core.add_user_words(texts)
-        return from_tables(built)
+def fold_words(Segmenter segmenter not None, words):
+    """The words in simplified script, half width and lower case."""
+    cdef tuple given = as_texts(words)
+    return strings_of(segmenter.get().folded(read_texts(given)))
 
-    def _units(self, texts):
-        cdef tuple given = as_texts(texts)
-        return from_tables(self.get().units(read_texts(given)))
+
+def word_confidence(Segmenter segmenter not None, text, size_t start, size_t end):
+    """How likely it is that text[start:end], which the segmenter cut out, is a word."""
+    return segmenter.get().confidence(read_text(text), start, end)
+
+
+@cython.final
+cdef class CorpusUnits:
+    """Some texts' units, end to end: each one's symbol and end; and how many each text has."""
+    cdef readonly object symbols, ends, counts
+
+
+def split_units(Segmenter segmenter not None, texts):
+    cdef tuple given = as_texts(texts)
+    cdef CCorpusUnits found = segmenter.get().units(read_texts(given))
+    cdef CorpusUnits units = CorpusUnits.__new__(CorpusUnits)
+    units.symbols = view_of(found.symbols)
+    units.ends = view_of(found.ends)
+    units.counts = view_of(found.counts)
+    return units

@@ -4,7 +4,8 @@ cdef extern from "core/sequence/crf_model.hpp" namespace "pk" nogil:
 
     cdef cppclass CItemRows "pk::ItemRows":
         void append(const CItems&) except +translate
-        Tables tables() except +translate
+        OwnedCsr[double] matrix() except +translate
+        Tables names() except +translate
 
     cdef cppclass TaggingMemory:
         CItems items
@@ -18,8 +19,8 @@ cdef extern from "core/sequence/crf_model.hpp" namespace "pk" nogil:
 
 
 cdef extern from "core/sequence/crfsuite_file.hpp" nogil:
-    Tables c_read_crfsuite "pk::read_crfsuite"(const Tables&) except +translate
-    Tables c_write_crfsuite "pk::write_crfsuite"(const Tables&) except +translate
+    Tables c_read_crfsuite "pk::read_crfsuite"(ConstSpan[char]) except +translate
+    Array c_write_crfsuite "pk::write_crfsuite"(const Tables&) except +translate
 
 
 cdef extern from "bindings/items.hpp" namespace "pk":
@@ -27,13 +28,13 @@ cdef extern from "bindings/items.hpp" namespace "pk":
 
 
 def read_crfsuite(contents):
-    cdef Borrowed given = Borrowed({"file": contents})
-    return from_tables(c_read_crfsuite(given.tables))
+    cdef Borrowed given = borrow(contents)
+    return from_tables(c_read_crfsuite(span_of[char](given.array, "contents")))
 
 
 def write_crfsuite(dict tables):
-    cdef Borrowed given = Borrowed(tables)
-    return from_tables(c_write_crfsuite(given.tables))["file"]
+    cdef BorrowedTables given = BorrowedTables(tables)
+    return view_of(c_write_crfsuite(given.tables))
 
 
 cdef class Items:
@@ -69,22 +70,35 @@ cdef class ItemRows:
             raise ValueError(f"it has {items.steps()} steps but {steps} labels")
         self.core.append(deref(items))
 
-    def tables(self):
-        return from_tables(self.core.tables())
+    def matrix(self):
+        """One row a step, and one column a feature."""
+        cdef OwnedCsr[double] matrix = self.core.matrix()
+        return csr_arrays(matrix.indptr, matrix.indices, matrix.data)
+
+    def names(self):
+        """The features' tables, "names" and "name_ends", as a model holds them."""
+        return from_tables(self.core.names())
 
 
 @cython.final
 cdef class CrfModel:
     cdef unique_ptr[CCrfModel] core
-    cdef Borrowed tables
+    cdef BorrowedTables tables
     cdef tuple labels
     cdef dict blank_marginals
     cdef bint strict
 
     def __cinit__(self, dict tables, tuple labels not None, bint strict):
-        self.tables, self.labels, self.strict = Borrowed(tables), labels, strict
+        self.tables = BorrowedTables(tables)
+        self.labels = labels
+        self.strict = strict
         self.blank_marginals = dict.fromkeys(labels)
         self.core.reset(new CCrfModel(self.tables.tables, len(labels)))
+
+    @property
+    def stride(self):
+        """The doubles in a row of `emissions`: one a label, and then padding."""
+        return deref(self.core).stride()
 
     cdef bint is_long(self, CItems* items):
         return items.steps() * deref(self.core).stride() > 8 * LONG_TEXT
@@ -122,7 +136,7 @@ cdef class CrfModel:
         return result
 
     def emissions(self, sequence, /):
-        """The bytes of a row of doubles a step, each padded to a multiple of four."""
+        """The bytes of a row of `stride` doubles for each step."""
         cdef Scratch[TaggingMemory] memory
         cdef CItems* items = items_of(sequence, self.strict, deref(memory))
         cdef const double* rows = deref(self.core).emissions(deref(items), deref(memory))

@@ -8,6 +8,9 @@ cdef extern from "core/features/analyzer.hpp" namespace "pk" nogil:
         size_t size
         int width
 
+    cdef cppclass Span:
+        uint32_t start, end
+
     cdef cppclass Document:
         Text text
         vector[uint32_t] ends

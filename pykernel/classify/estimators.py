@@ -14,10 +14,10 @@ from pykernel import _batches
 from pykernel._checks import require_choice, require_count, require_positive
 from pykernel._labels import accuracy, encode_labels, label_array
 from pykernel._model import Model
-from pykernel._sparse import Rows, unbroken
+from pykernel._sparse import Csr, validated
 from pykernel.classify import linear
 from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
-from pykernel.classify.votes import Electorate
+from pykernel.classify.votes import NeighborVote
 from pykernel.neighbors import CosineIndex
 from pykernel.neighbors.dense import suits_faiss
 
@@ -39,11 +39,11 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
             names, numbers = encode_labels(y, len(y))
             y = names[numbers]
         X, y = validate_data(
-            self, unbroken(X), y, accept_sparse="csr", dtype=[np.float32, np.float64]
+            self, validated(X), y, accept_sparse="csr", dtype=[np.float32, np.float64]
         )
         check_classification_targets(y)
         classes, numbers = encode_labels(y, X.shape[0])
-        self._fit(X if self._takes_whole(X) else Rows.of(X).checked(), numbers, len(classes))
+        self._fit(X if self._takes_whole(X) else Csr.of(X).checked(), numbers, len(classes))
         self.classes_ = classes
         return self
 
@@ -59,7 +59,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
 
     def _batches(self, rows: Any) -> Iterable[Any]:
         """The rows, so few at a time that their scores take little memory."""
-        is_sparse = isinstance(rows, Rows)
+        is_sparse = isinstance(rows, Csr)
         height = rows.height if is_sparse else len(rows)
         if height * len(self.classes_) <= _batches.CELLS:
             return (rows,)
@@ -67,26 +67,26 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         if not is_sparse:
             return (rows[part] for part in parts)
         matrix = rows.checked().to_matrix()
-        return (Rows.of(matrix[part]) for part in parts)
+        return (Csr.of(matrix[part]) for part in parts)
 
     def _rows(self, X: Any) -> Any:
         # scikit-learn's validation costs many times a prediction, so CSR does without it.
         if getattr(X, "format", None) == "csr" and hasattr(self, "classes_"):
-            rows = Rows.of(X)
+            rows = Csr.of(X)
             if rows.width == self.n_features_in_:
                 return rows
         check_is_fitted(self, "classes_")
-        X = validate_data(self, unbroken(X), accept_sparse="csr", reset=False)
-        return X if self._takes_whole(X) else Rows.of(X)
+        X = validate_data(self, validated(X), accept_sparse="csr", reset=False)
+        return X if self._takes_whole(X) else Csr.of(X)
 
     def _takes_whole(self, X: Any) -> bool:
         """Whether a dense X is to stay dense."""
         return False
 
-    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
         raise NotImplementedError
 
-    def _scores(self, rows: Rows) -> NDArray[Any]:
+    def _scores(self, rows: Csr) -> NDArray[Any]:
         raise NotImplementedError
 
     def __sklearn_tags__(self) -> Any:
@@ -108,7 +108,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
 
 
 class _VotingClassifier(_Classifier):
-    _electorate: Electorate
+    _electorate: NeighborVote
     weights: str
     n_jobs: int | None
 
@@ -126,7 +126,7 @@ class _VotingClassifier(_Classifier):
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         model = super()._from_state(state)
-        model._electorate = Electorate.from_state(state, len(model.classes_))
+        model._electorate = NeighborVote.from_state(state, len(model.classes_))
         return model
 
 
@@ -154,7 +154,7 @@ class KNNClassifier(_VotingClassifier):
     def _fit(self, rows: Any, classes: NDArray[np.int32], n_classes: int) -> None:
         require_count("n_neighbors", self.n_neighbors)
         self._is_weighted()
-        self._electorate = Electorate.of(CosineIndex(rows), classes)
+        self._electorate = NeighborVote.of(CosineIndex(rows), classes)
 
     def _scores(self, rows: Any) -> NDArray[np.float64]:
         return self._electorate.shares(rows, self.n_neighbors, self._is_weighted(), self.n_jobs)
@@ -200,16 +200,18 @@ class GISClassifier(_VotingClassifier):
     def _index(self) -> InstanceIndex:
         return cast(InstanceIndex, self._electorate.index)
 
-    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
         for name in "k1", "k2", "cluster_size":
             if name == "k2" or getattr(self, name) is not None:
                 require_count(name, getattr(self, name))
         self._is_weighted()
         size = self.cluster_size or usual_size(rows.height)
         clusters = cluster_classes(rows, classes, size, self.n_jobs)
-        self._electorate = Electorate.of(InstanceIndex.of(rows, clusters, usual_k1(rows)), classes)
+        self._electorate = NeighborVote.of(
+            InstanceIndex.of(rows, clusters, usual_k1(rows)), classes
+        )
 
-    def _scores(self, rows: Rows) -> NDArray[np.float64]:
+    def _scores(self, rows: Csr) -> NDArray[np.float64]:
         found = self._index().search(rows, self.k2, self.n_jobs, self.k1)
         return self._electorate.tally(*found, self._is_weighted())
 
@@ -222,7 +224,7 @@ class _LinearClassifier(_Classifier):
         """(classes, columns)"""
         return self._linear.weights.T
 
-    def _scores(self, rows: Rows) -> NDArray[Any]:
+    def _scores(self, rows: Csr) -> NDArray[Any]:
         return self._linear.scores(rows.checked().to_matrix())
 
     def _state(self) -> dict[str, Any]:
@@ -244,7 +246,7 @@ class CentroidClassifier(_LinearClassifier):
         rows = self._rows(X)
         return np.asarray(self._scores(rows) * rows.inverse_lengths()[:, None])
 
-    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
         self._linear = linear.centroids(rows, classes, n_classes).to_dense()
 
 
@@ -265,7 +267,7 @@ class NaiveBayes(_LinearClassifier):
         """Each class's posterior, not calibrated: (rows, classes)."""
         return np.asarray(softmax(self._scores(self._rows(X)), axis=1))
 
-    def _fit(self, rows: Rows, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
         require_choice("variant", self.variant, ("multinomial", "complement"))
         check_non_negative(rows.to_matrix(), "NaiveBayes")
         alpha, complement = require_positive("alpha", self.alpha), self.variant == "complement"

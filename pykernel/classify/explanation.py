@@ -58,9 +58,8 @@ def weigh_words(
 ) -> list[Evidence]:
     """Share each column's weight evenly among its occurrences' characters, and sum by word."""
     whole = text if isinstance(text, str) else "".join(_core.iter_texts(text))
-    terms = {"columns": columns, "weights": weights.astype(np.float64)}
-    found = vectorizer._core.weigh_words(text, terms, how_many(top, len(whole)))
-    spans = zip(*(found[name].tolist() for name in ("starts", "ends", "weights")), strict=True)
+    count = how_many(top, len(whole))
+    spans = vectorizer._core.weigh_words(text, columns, weights.astype(np.float64), count)
     return [Evidence(whole[start:end], start, end, weight) for start, end, weight in spans]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._copies import Copies
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify.linear import Classes
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Scorer(Protocol):
 
 
 # It must leave out the rows whose class is negative.
-Learner = Callable[[Rows, Classes], Scorer]
+Learner = Callable[[Csr, Classes], Scorer]
 
 
 class Queries(NamedTuple):
@@ -49,7 +49,7 @@ class HeldOutScore(NamedTuple):
 
 class Fold(NamedTuple):
     held_out: NDArray[np.bool_]  # of each text
-    rows: Rows  # of every text, in the columns to learn from
+    rows: Csr  # of every text, in the columns to learn from
     asked: NDArray[np.intp]  # the texts, or the queries, to score
     questions: Any  # their rows, as those of new texts would be
 

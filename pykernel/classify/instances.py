@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pykernel import _arrays, _core
 from pykernel._checks import require_count
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.neighbors.cosine import require_width
 
 NEIGHBORS = 10  # of a row, in its class's graph
@@ -25,13 +25,13 @@ def usual_size(n_rows: int) -> int:
     return max(round(math.sqrt(n_rows) / 5), 2)
 
 
-def usual_k1(rows: Rows) -> int:
+def usual_k1(rows: Csr) -> int:
     """The fewer terms a row has, the less a centroid tells of it, and the cheaper it is to read."""
-    return min(max(round(80 * math.sqrt(rows.height / max(len(rows.columns), 1))), 3), 16)
+    return min(max(round(80 * math.sqrt(rows.height / max(len(rows.indices), 1))), 3), 16)
 
 
 def cluster_classes(
-    rows: Rows, classes: NDArray[np.int32], size: int, n_jobs: int | None
+    rows: Csr, classes: NDArray[np.int32], size: int, n_jobs: int | None
 ) -> NDArray[np.intp]:
     """Each row's cluster, by CHAMELEON within its class. None has more than `size` rows."""
     from pykernel.cluster import merging
@@ -50,7 +50,7 @@ def cluster_classes(
 
 
 def _blocks(
-    rows: Rows, classes: NDArray[np.int32], limit: int
+    rows: Csr, classes: NDArray[np.int32], limit: int
 ) -> Iterator[tuple[NDArray[np.intp], Any]]:
     """Groups of at most `limit` similar rows of one class: their numbers, and their matrix."""
     whole = rows.to_matrix()
@@ -65,7 +65,7 @@ def _blocks(
 
 def _across_main_axis(matrix: Any) -> NDArray[np.intp]:
     """The rows, in order along the direction in which they differ most, by power iteration."""
-    inverse_lengths = Rows.of(matrix).inverse_lengths().astype(matrix.dtype)
+    inverse_lengths = Csr.of(matrix).inverse_lengths().astype(matrix.dtype)
     places = np.random.default_rng(0).random(matrix.shape[0])
     for _ in range(POWER_ITERATIONS):
         leans = (places - places.mean()).astype(matrix.dtype)
@@ -78,7 +78,7 @@ def _across_main_axis(matrix: Any) -> NDArray[np.intp]:
 class InstanceIndex:
     """Searches as CosineIndex does, but only in the `k1` clusters whose centroids are nearest."""
 
-    def __init__(self, centroids: Rows, members: Rows, ids: Any, bounds: Any, k1: int) -> None:
+    def __init__(self, centroids: Csr, members: Csr, ids: Any, bounds: Any, k1: int) -> None:
         """Cluster c has the members [bounds[c], bounds[c + 1]); `ids` are their row numbers."""
         if members.width > MAX_WIDTH:
             raise ValueError(f"GIS takes at most {MAX_WIDTH:,} columns")
@@ -87,7 +87,7 @@ class InstanceIndex:
         self.shape, self.n_instances = (members.height, members.width), centroids.height
 
     @classmethod
-    def of(cls, rows: Rows, clusters: NDArray[np.intp], k1: int) -> Self:
+    def of(cls, rows: Csr, clusters: NDArray[np.intp], k1: int) -> Self:
         """A row whose cluster is negative is left out."""
         from scipy.sparse import csr_array
 
@@ -101,12 +101,12 @@ class InstanceIndex:
             )
             @ matrix
         )
-        return cls(Rows.of(sums), Rows.of(matrix[ids]), ids, bounds, k1)
+        return cls(Csr.of(sums), Csr.of(matrix[ids]), ids, bounds, k1)
 
     def search(
         self, queries: Any, k: int, n_jobs: int | None, k1: int | None = None
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        rows = Rows.of(queries)
+        rows = Csr.of(queries)
         require_width(rows.width, self.shape[1])
         k1, k2 = (
             min(require_count("k1", self.k1 if k1 is None else k1), self.n_instances),
@@ -129,7 +129,7 @@ class InstanceIndex:
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         centroids, members = (
-            Rows.from_tables(state[name], state["width"]) for name in ("centroids", "members")
+            Csr.from_state(state[name], state["width"]) for name in ("centroids", "members")
         )
         return cls(
             centroids, members, np.asarray(state["ids"]), np.asarray(state["bounds"]), state["k1"]

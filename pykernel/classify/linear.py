@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _arrays, _core
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 
 Classes = NDArray[np.int32]
 Terms = slice | NDArray[np.intp]
@@ -56,7 +56,7 @@ class SparseLinear(NamedTuple):
         return Linear(self.weights_of(slice(None)), self.bias)
 
 
-def centroids(rows: Rows, classes: Classes, n_classes: int) -> SparseLinear:
+def centroids(rows: Csr, classes: Classes, n_classes: int) -> SparseLinear:
     """For a unit row, its cosine with the sum of each class's unit rows."""
     sums = _class_sums(rows, classes, n_classes, rows.inverse_lengths())
     lengths = np.sqrt(np.bincount(sums.indices, sums.data**2, n_classes))
@@ -65,7 +65,7 @@ def centroids(rows: Rows, classes: Classes, n_classes: int) -> SparseLinear:
 
 
 def naive_bayes(
-    rows: Rows, classes: Classes, n_classes: int, *, alpha: float, complement: bool
+    rows: Csr, classes: Classes, n_classes: int, *, alpha: float, complement: bool
 ) -> SparseLinear:
     """Log likelihood plus log prior; or minus the log likelihood under the other classes."""
     counts = _class_sums(rows, classes, n_classes, np.ones(rows.height))
@@ -100,7 +100,7 @@ class SupportVectors:
         self._jobs = _core.thread_count(n_jobs)
         self._duals: dict[int, NDArray[np.float32]] = {}
 
-    def __call__(self, rows: Rows, classes: Classes, n_classes: int, *, cost: float) -> Linear:
+    def __call__(self, rows: Csr, classes: Classes, n_classes: int, *, cost: float) -> Linear:
         weights = np.empty((rows.width + 1, n_classes), np.float32)
         for first in range(0, n_classes, self.CLASSES_AT_ONCE):
             count = min(self.CLASSES_AT_ONCE, n_classes - first)
@@ -114,7 +114,7 @@ class SupportVectors:
         return Linear(weights[:-1], weights[-1])
 
 
-def _log_ratios(rows: Rows, classes: Classes, n_classes: int) -> NDArray[np.float32]:
+def _log_ratios(rows: Csr, classes: Classes, n_classes: int) -> NDArray[np.float32]:
     """|log P(term | class) / P(term | the other classes)|, from smoothed document counts.
 
     The number `n_classes` stands for any further class.
@@ -131,7 +131,7 @@ def _log_ratios(rows: Rows, classes: Classes, n_classes: int) -> NDArray[np.floa
     return np.abs(np.log(inside, out=inside).T, order="C")
 
 
-def _class_sums(rows: Rows, classes: Classes, n_classes: int, scales: NDArray[Any]) -> Any:
+def _class_sums(rows: Csr, classes: Classes, n_classes: int, scales: NDArray[Any]) -> Any:
     """CSR, (terms, classes): the sum of each class's scaled rows."""
     from scipy.sparse import csr_array
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel import _core
+from pykernel import _arrays, _core
 from pykernel._batches import batches
 from pykernel._labels import likeliest
 from pykernel.classify.explanation import Neighbor, how_many
-from pykernel.classify.votes import Electorate
+from pykernel.classify.votes import NeighborVote
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -43,8 +43,8 @@ class NearestPredictor:
         self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: dict[str, Any]
     ) -> None:
         self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
-        self._electorate = Electorate.from_state(tables, len(labels))
-        self._calibration = FLOOR, *map(float, tables["calibration"])
+        self._electorate = NeighborVote.from_state(tables, len(labels))
+        self._calibration = _arrays.VoteCalibration(FLOOR, *tables["calibration"])
 
     def predict_one(self, text: Text) -> tuple[Any, float]:
         (probabilities,) = self.predict_proba((text,), 1).tolist()
@@ -71,7 +71,7 @@ class NearestPredictor:
         index = self._electorate.index
         (similarities,), (ids,) = index.search(row, self.tables["k"], 1)
         count = how_many(top, int((similarities > 0).sum()))
-        columns = row.columns[np.argsort(-row.values, kind="stable")]
+        columns = row.indices[np.argsort(-row.data, kind="stable")]
         names = self.vectorizer._terms().take(columns).names()
 
         neighbors = []

@@ -22,20 +22,21 @@ class LinearPredictor:
 
     def __init__(self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: State) -> None:
         self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
-        self._core = _core.LinearModel(vectorizer._core, tables, labels)
+        self.scorer = _core.LinearScorer(vectorizer._core, tables)
+        offset, top_weight = tables["shift"]
+        self._core = _core.LinearClassifier(
+            self.scorer, labels, tables["prior"], offset=offset, top_weight=top_weight
+        )
         self.predict_one = self._core.predict_one
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
         import numpy as np
 
-        return np.asarray(self._core.predict_batch(texts, False, n_jobs)).reshape(
-            -1, len(self.labels)
-        )
+        return np.asarray(self._core.probabilities(texts, n_jobs)).reshape(-1, len(self.labels))
 
     def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[memoryview, memoryview]:
         """Each text's likeliest class, by number, and its probability. It needs no NumPy."""
-        found = self._core.likeliest(texts, n_jobs)
-        return found["classes"], found["probabilities"]
+        return self._core.likeliest(texts, n_jobs)
 
     def explain(self, text: Text, top: int | None) -> list[Evidence]:
         import numpy as np
@@ -46,6 +47,6 @@ class LinearPredictor:
         weights = np.asarray(self.tables["weights"])[: -_core.WEIGHT_PADDING]
         row = self.vectorizer._rows([text], 1)
         table = weights.reshape(-1, len(self.labels))
-        leads = table[row.columns, first].astype(float) - table[row.columns, second]
-        margins = row.values * leads * self.tables["scale"][0]
-        return weigh_words(text, self.vectorizer, row.columns, margins, top)
+        leads = table[row.indices, first].astype(float) - table[row.indices, second]
+        margins = row.data * leads * self.tables["scale"][0]
+        return weigh_words(text, self.vectorizer, row.indices, margins, top)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._batches import batches
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify import linear
 from pykernel.classify.packing import Weights, blocks_of
 from pykernel.features import TextVectorizer
@@ -40,7 +40,7 @@ class WithTwins(NamedTuple):
         return weights
 
 
-def add_twins(vectorizer: TextVectorizer, model: Weights, rows: Rows) -> WithTwins:
+def add_twins(vectorizer: TextVectorizer, model: Weights, rows: Csr) -> WithTwins:
     """Adds negated terms to the vectorizer, up to its `max_features`, and weighs all its terms."""
     terms = vectorizer._terms()
     negated = np.flatnonzero(terms.flags & NEGATED)
@@ -48,7 +48,7 @@ def add_twins(vectorizer: TextVectorizer, model: Weights, rows: Rows) -> WithTwi
         terms.keys, terms.negated_keys()[negated], assume_unique=True, return_indices=True
     )
     negated = negated[found]
-    seen = np.bincount(rows.columns, minlength=rows.width)[negated]
+    seen = np.bincount(rows.indices, minlength=rows.width)[negated]
     trust = seen / (seen + HALF_TRUST)
     ratio = _negation_ratio(model, plain, negated, trust)
 

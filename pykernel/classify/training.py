@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._checks import require_count, require_positive
 from pykernel._labels import encode_labels
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify import linear
 from pykernel.classify.calibration import Calibration
 from pykernel.classify.held_out import CrossValidation, HeldOutScore
@@ -21,7 +21,7 @@ from pykernel.classify.nearest import NearestPredictor, pack_openings, vote_scor
 from pykernel.classify.packing import Centred, Weights, pack
 from pykernel.classify.predictor import LinearPredictor
 from pykernel.classify.reversal import add_twins
-from pykernel.classify.votes import Electorate
+from pykernel.classify.votes import NeighborVote
 from pykernel.features import TextVectorizer
 from pykernel.neighbors import CosineIndex
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from pykernel.features.vectorizer import Text
 
     Progress = Callable[[str, int, int], object]
-    Learner = Callable[[Rows, Classes], linear.Linear | linear.SparseLinear]
+    Learner = Callable[[Csr, Classes], linear.Linear | linear.SparseLinear]
 
 MAX_TERMS = 300_000
 MAX_CLASSES = 1_000
@@ -91,7 +91,7 @@ def _vectorizer(settings: TextClassifier, n_texts: int) -> TextVectorizer:
 class _Vote(NamedTuple):
     """Scores rows by their nearest neighbours."""
 
-    electorate: Electorate
+    electorate: NeighborVote
     k: int
     n_jobs: int | None
 
@@ -107,15 +107,15 @@ def _train_nearest(
         size = usual_size(len(classes))
         clusters = cluster_classes(training.rows, classes, size, settings.n_jobs)
 
-    def learn(rows: Rows, known: Classes) -> _Vote:
+    def learn(rows: Csr, known: Classes) -> _Vote:
         used = known >= 0
         prior = np.bincount(classes) / len(classes)
         if clusters is None:
             voters = rows if used.all() else rows.to_matrix()[used]
-            electorate = Electorate(CosineIndex(voters), classes[used], prior)
+            electorate = NeighborVote(CosineIndex(voters), classes[used], prior)
         else:
             index = InstanceIndex.of(rows, np.where(used, clusters, -1), usual_k1(rows))
-            electorate = Electorate(index, classes, prior)
+            electorate = NeighborVote(index, classes, prior)
         return _Vote(electorate, settings.n_neighbors, settings.n_jobs)
 
     validation = CrossValidation(training, classes, sample=True)

@@ -12,7 +12,7 @@ from pykernel.neighbors import CosineIndex
 
 
 @dataclass(frozen=True)
-class Electorate:
+class NeighborVote:
     index: CosineIndex | InstanceIndex
     classes: NDArray[np.int32]  # of the index's rows
     prior: NDArray[np.float64]
@@ -34,7 +34,7 @@ class Electorate:
         similarities: NDArray[np.float32],
         ids: NDArray[np.int64],
         weighted: bool,
-        calibration: tuple[float, ...] = (),
+        calibration: _arrays.VoteCalibration | None = None,
     ) -> NDArray[np.float64]:
         """csrc/core/classify/votes.hpp describes the `calibration`."""
         return _arrays.tally(similarities, ids, self.classes, self.prior, weighted, calibration)

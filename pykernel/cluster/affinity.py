@@ -11,7 +11,7 @@ from sklearn.metrics import euclidean_distances, pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from pykernel._checks import require_choice, require_count
-from pykernel._sparse import unbroken
+from pykernel._sparse import validated
 from pykernel.cluster.exemplars import Outcome, Schedule, Similarities
 
 MAX_DENSE = 20_000  # points: five matrices of doubles then take 16 GB
@@ -65,7 +65,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         require_choice("affinity", self.affinity, ("euclidean", "precomputed"))
         given = self.affinity == "precomputed"
         X = validate_data(
-            self, unbroken(X), accept_sparse="csr", dtype=np.float64, order="C", copy=given
+            self, validated(X), accept_sparse="csr", dtype=np.float64, order="C", copy=given
         )
         if given and X.shape[0] != X.shape[1]:
             raise ValueError(f"the similarities must be square, not {X.shape}")
@@ -93,7 +93,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         if self.affinity == "precomputed":
             raise ValueError("predict needs points, and this was fitted on similarities")
-        X = validate_data(self, unbroken(X), accept_sparse="csr", reset=False)
+        X = validate_data(self, validated(X), accept_sparse="csr", reset=False)
         if len(self.cluster_centers_indices_) == 0:
             return np.full(X.shape[0], -1)
         return np.asarray(pairwise_distances_argmin(X, self.cluster_centers_))

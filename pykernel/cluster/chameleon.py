@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from pykernel._checks import require_choice, require_count, require_not_negative
-from pykernel._sparse import unbroken
+from pykernel._sparse import validated
 from pykernel.cluster import merging
 from pykernel.cluster.islands import join_islands
 from pykernel.cluster.neighbor_graph import cosine_graph, distinct_rows, euclidean_graph, symmetric
@@ -76,7 +76,7 @@ class Chameleon(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         require_choice("method", self.method, ("inner", "paper"))
         alpha, seed = require_not_negative("alpha", self.alpha), seed_of(self.random_state)
         wanted = require_count("n_clusters", self.n_clusters)
-        X = validate_data(self, unbroken(X), accept_sparse="csr", dtype=[np.float64, np.float32])
+        X = validate_data(self, validated(X), accept_sparse="csr", dtype=[np.float64, np.float32])
         metric = self.metric
         if metric == "auto":
             metric = "cosine" if sparse.issparse(X) else "euclidean"

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from pykernel import _arrays
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 
 IMBALANCE = 0.5  # each side of a bisection keeps a quarter
 
@@ -53,7 +53,7 @@ Scorer = Callable[[Cluster, Cluster, Edges], float]
 
 def split(graph: sparse.csr_array, max_size: int, seed: int) -> NDArray[np.int32]:
     """Connected parts of at most `max_size` nodes."""
-    parts = _arrays.split_graph(Rows.of(graph), max_size, IMBALANCE, seed)
+    parts = _arrays.split_graph(Csr.of(graph), max_size, IMBALANCE, seed)
     inside = graph.copy()
     inside.data *= np.repeat(parts, np.diff(graph.indptr)) == parts[graph.indices]
     inside.eliminate_zeros()
@@ -88,7 +88,7 @@ def by_bisection(alpha: float, graph: sparse.csr_array, parts: NDArray[Any], see
         if cluster.bisector is None:
             nodes = np.concatenate([members[part] for part in cluster.parts])
             own = graph[nodes][:, nodes]
-            sides = _arrays.partition_graph(Rows.of(own), 2, IMBALANCE, seed)
+            sides = _arrays.partition_graph(Csr.of(own), 2, IMBALANCE, seed)
             cut = own.data[np.repeat(sides, np.diff(own.indptr)) < sides[own.indices]]
             cluster.bisector = Edges(float(cut.sum()), len(cut))
         return cluster.bisector

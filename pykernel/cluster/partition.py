@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pykernel import _arrays
 from pykernel._checks import require_count, require_not_negative
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 
 
 def partition_graph(
@@ -27,7 +27,7 @@ def partition_graph(
     >>> (parts == parts[0]).tolist()
     [True, True, False, False]
     """
-    rows, count = Rows.of(adjacency), require_count("n_parts", n_parts)
+    rows, count = Csr.of(adjacency), require_count("n_parts", n_parts)
     if count > rows.height:
         raise ValueError(f"{rows.height} nodes cannot make {count} parts")
     limit = require_not_negative("imbalance", imbalance)

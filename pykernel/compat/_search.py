@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _arrays
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.neighbors.cosine import SparseIndex
 
 
@@ -15,13 +15,13 @@ class PreciseIndex:
 
     def __init__(self, matrix: Any, *, by_product: bool = False) -> None:
         self._matrix, self._by_product = matrix, by_product
-        self._rows, self._index = _precise(matrix), SparseIndex(Rows.of(matrix), by_product)
+        self._rows, self._index = _precise(matrix), SparseIndex(Csr.of(matrix), by_product)
         self._scales = None if by_product else self._rows.inverse_lengths()
 
     def search(
         self, queries: Any, k: int, jobs: int
     ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        rows = Rows.of(queries)
+        rows = Csr.of(queries)
         _, ids = self._index.search(rows, k, jobs)
         precise = _precise(rows)
         scores = _arrays.dot_products(precise, self._rows, ids, jobs)
@@ -39,8 +39,8 @@ class PreciseIndex:
         PreciseIndex.__init__(self, state[0], by_product=state[1])
 
 
-def _precise(matrix: Any) -> Rows:
-    starts, columns, values, width = Rows.of(matrix)
+def _precise(matrix: Any) -> Csr:
+    starts, columns, values, width = Csr.of(matrix)
     types = zip((starts, columns, values), (np.int64, np.int32, np.float64), strict=True)
     starts, columns, values = (np.ascontiguousarray(part, kind) for part, kind in types)
-    return Rows(starts, columns, values, width)
+    return Csr(starts, columns, values, width)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from pykernel._core import thread_count
-from pykernel._sparse import unbroken
+from pykernel._sparse import validated
 from pykernel.compat._aliases import import_original
 from pykernel.compat._search import PreciseIndex
 from pykernel.compat._upstream import passing_through, upstream
@@ -35,7 +35,7 @@ def sp_matmul_topn(
     """
     if not all(map(sparse.issparse, (A, B))):
         raise TypeError("A and B must be SciPy sparse matrices")
-    A, B = unbroken(A), unbroken(B)
+    A, B = validated(A), validated(B)
     # As upstream, B may come transposed, and so may both if they are CSC.
     if A.format == B.format == "csc" and A.shape[1] != B.shape[0] and A.shape[0] == B.shape[1]:
         A, B = A.T, B.T

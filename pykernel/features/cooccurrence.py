@@ -11,7 +11,7 @@ from pykernel import _core
 from pykernel._checks import require_collection, require_count
 from pykernel._estimator import Estimator
 from pykernel._model import restore, snapshot
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.features.matcher import Matcher, Stream, fold
 from pykernel.segment import Segmenter, default_segmenter
 
@@ -76,13 +76,13 @@ class Cooccurrence(Estimator):
             bytes(listed is None or word in listed for word in stream.words)
             for listed in self._lists()
         )
-        given = {"ids": stream.ids, "starts": stream.starts, "rows": rows, "columns": columns}
-        found = _core.count_pairs(
-            given, window, require_count("min_count", self.min_count), self.n_jobs
+        least = require_count("min_count", self.min_count)
+        found, counted = _core.count_pairs(
+            stream.ids, stream.starts, rows, columns, window, least, self.n_jobs
         )
-        frequencies = np.asarray(found["frequencies"])
+        frequencies = np.asarray(counted)
         total = int(frequencies.sum()) if window else len(stream.starts) - 1
-        counts = Rows.from_tables(found, len(rows)).to_matrix()
+        counts = Csr.from_arrays(found, len(rows)).to_matrix()
         return self._adopt(stream.words, stream.spellings, counts, frequencies, total)
 
     def count(self, words: Iterable[str], others: Iterable[str]) -> NDArray[np.int64]:
@@ -216,7 +216,7 @@ class Cooccurrence(Estimator):
     @classmethod
     def _from_state(cls, state: dict[str, Any]) -> Self:
         counts = (
-            Rows.from_tables(state["counts"], len(state["vocabulary"])).checked().to_matrix().copy()
+            Csr.from_state(state["counts"], len(state["vocabulary"])).checked().to_matrix().copy()
         )
         model = cls(segmenter=restore(state["segmenter"]), **state["params"])
         spellings = dict(state["spellings"])

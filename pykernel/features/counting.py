@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._jit import kernel
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 
 _DONE, _BROKEN, _NOT_A_NUMBER = range(3)
 
@@ -17,18 +17,18 @@ class Counts(NamedTuple):
     term_sizes: NDArray[np.int32]
 
 
-def count_documents(rows: Rows, classes: NDArray[np.int32], n_classes: int) -> Counts:
+def count_documents(rows: Csr, classes: NDArray[np.int32], n_classes: int) -> Counts:
     """A document holds a term if its entry is not zero. A negative class leaves the row out."""
     if (
-        rows.starts[0] != 0
-        or rows.starts[-1] > len(rows.columns)
-        or (np.diff(rows.starts) < 0).any()
+        rows.indptr[0] != 0
+        or rows.indptr[-1] > len(rows.indices)
+        or (np.diff(rows.indptr) < 0).any()
     ):
         raise ValueError("the sparse matrix is broken: indptr must rise from 0 to its entry count")
     table = np.zeros((n_classes, rows.width), np.int32)
     order = np.argsort(classes, kind="stable")  # one class's counts then stay in the cache
     order = order[classes[order] >= 0]
-    outcome = _count(rows.starts, rows.columns, rows.values, classes, order, table)
+    outcome = _count(rows.indptr, rows.indices, rows.data, classes, order, table)
     if outcome == _BROKEN:
         raise ValueError("the sparse matrix is broken: a column index is out of range")
     if outcome == _NOT_A_NUMBER:

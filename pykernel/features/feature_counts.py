@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._checks import require_choice
 from pykernel._labels import encode_labels
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.features import scores
 from pykernel.features.counting import Counts, count_documents
 from pykernel.features.matcher import Matcher
@@ -43,7 +43,7 @@ class FeatureCounts:
         names, classes = encode_labels(labels, len(texts))
         words, spellings, ids, starts = Matcher.of(segmenter=segmenter).stream(texts)
         counts = count_documents(
-            Rows(starts, ids, np.ones(len(ids), np.float32), len(words)), classes, len(names)
+            Csr(starts, ids, np.ones(len(ids), np.float32), len(words)), classes, len(names)
         )
         return cls(words, names.tolist(), counts.table, counts.class_sizes, spellings)
 

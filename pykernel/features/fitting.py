@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._labels import label_array, plain_labels
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.features.terms import Terms
 
 if TYPE_CHECKING:
@@ -36,16 +36,17 @@ class CountedCorpus:
         texts = _core.as_texts(texts)
         self.size = len(texts)
         self._counts = _core.TermCounts(analyzer, texts, n_jobs)
-        tables = self._counts.terms()
+        found = self._counts.terms()
+        tables = {name: getattr(found, name) for name in dir(found)}
         self.frequencies = np.asarray(tables["document_counts"])
         rarity = np.log((1 + self.size) / (1 + self.frequencies))
         self.terms = Terms.from_tables(tables | {"idf": (1 + rarity * use_idf).astype(np.float32)})
 
-    def rows(self, chosen: NDArray[np.intp]) -> Rows:
+    def rows(self, chosen: NDArray[np.intp]) -> Csr:
         columns = np.full(len(self.frequencies), -1, np.int32)
         columns[chosen] = np.arange(len(chosen))
-        matrix = self._counts.matrix({"columns": columns, "idf": self.terms.idf[chosen]})
-        return Rows.from_tables(matrix, len(chosen))
+        matrix = self._counts.matrix(columns, self.terms.idf[chosen])
+        return Csr.from_arrays(matrix, len(chosen))
 
 
 class TrainingSet:
@@ -75,18 +76,18 @@ class TrainingSet:
         self.chosen = self._choose(slice(None))
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> Csr:
         return self._corpus.rows(self.chosen)
 
-    def without(self, held_out: NDArray[np.bool_]) -> tuple[Rows, NDArray[np.bool_]]:
+    def without(self, held_out: NDArray[np.bool_]) -> tuple[Csr, NDArray[np.bool_]]:
         """Every text's row, in columns that the labels of `held_out` had no say in choosing.
 
         With them comes whether each column would be a term if those texts had never been seen.
         """
         chosen = self._choose(~held_out) if self._score else self.chosen
         rows = self._corpus.rows(chosen) if self._score else self.rows
-        in_held_out = np.repeat(held_out, np.diff(rows.starts))
-        lost = np.bincount(rows.columns[in_held_out], minlength=rows.width)
+        in_held_out = np.repeat(held_out, np.diff(rows.indptr))
+        lost = np.bincount(rows.indices[in_held_out], minlength=rows.width)
         return rows, self._corpus.frequencies[chosen] - lost >= max(self._least_frequency, 1)
 
     def as_new(
@@ -97,7 +98,7 @@ class TrainingSet:
         result.data *= known[result.indices]
         result.eliminate_zeros()
         if self._normalized:
-            result.data *= np.repeat(Rows.of(result).inverse_lengths(), np.diff(result.indptr))
+            result.data *= np.repeat(Csr.of(result).inverse_lengths(), np.diff(result.indptr))
         return result
 
     def _choose(self, texts: slice | NDArray[np.bool_]) -> NDArray[np.intp]:

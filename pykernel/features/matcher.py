@@ -16,7 +16,7 @@ _TERM, _NEGATOR, _CONTRAST = 1, 2, 4  # as in csrc/core/lexicon/matcher.hpp
 BATCH = 20_000  # texts that a stream holds at once
 
 
-class Reach(NamedTuple):
+class ModifierWindow(NamedTuple):
     """How far modifiers act, in words. The default is not at all."""
 
     before: int = 0
@@ -80,7 +80,7 @@ class Stream(NamedTuple):
 
 def fold(words: Iterable[str], segmenter: Segmenter | None = None) -> list[str]:
     """The words in simplified script, half width and lower case, as matchers know them."""
-    return (segmenter or default_segmenter())._fold(words)
+    return _core.fold_words(segmenter or default_segmenter(), words)
 
 
 class Matcher:
@@ -95,7 +95,7 @@ class Matcher:
         cls,
         terms: Iterable[str] = (),
         modifiers: Modifiers | None = None,
-        reach: Reach | None = None,
+        reach: ModifierWindow | None = None,
         segmenter: Segmenter | None = None,
     ) -> Self:
         """The terms are folded and distinct, and are numbered from 0."""
@@ -108,25 +108,18 @@ class Matcher:
         flags |= {word: flags.get(word, 0) for word in factors}
         flags |= dict.fromkeys(fold(negators, segmenter), _NEGATOR)
         flags |= dict.fromkeys(fold(contrasts, segmenter), _CONTRAST)
-        roles = np.array(
-            [(0, 0), *((flag, factors.get(word, 0)) for word, flag in flags.items())], "u4,f4"
-        )
-        tables = {
-            **_core.build_matcher(segmenter, flags),
-            "roles": roles.view(np.uint32),
-            "reach": np.array([reach or Reach()], "u4,u4,u4,f4,f4,u4").view(np.uint32),
-        }
+        tables = _core.build_matcher(segmenter, flags, factors, reach or ModifierWindow())
         return cls(segmenter, tables, n_terms)
 
     def pad(self, plain: NDArray[Any], reversed: NDArray[Any]) -> NDArray[np.float32]:
         """The weights for `score`, from two arrays of (terms, columns)."""
-        weights = np.zeros((len(self._tables["roles"]) // 2, 2, plain.shape[1]), np.float32)
+        weights = np.zeros((self._core.n_entries, 2, plain.shape[1]), np.float32)
         weights[1 : self.n_terms + 1] = np.stack([plain, reversed], axis=1)
         return weights
 
     def unpad(self, weights: Any) -> NDArray[np.float32]:
         """(terms, 2, columns)"""
-        rows = np.asarray(weights).reshape(len(self._tables["roles"]) // 2, 2, -1)
+        rows = np.asarray(weights).reshape(self._core.n_entries, 2, -1)
         return rows[1 : self.n_terms + 1]
 
     def score(
@@ -134,14 +127,14 @@ class Matcher:
         texts: Iterable[str],
         weights: Any,
         n_jobs: int | None = 1,
-        terms: _core.LinearModel | None = None,
+        terms: _core.LinearScorer | None = None,
     ) -> NDArray[np.float64]:
         """(texts, columns): the sums of the mentions' weights, plain and reversed.
 
         `terms` adds its scores of the same words.
         """
         scores = np.asarray(self._core.score(texts, weights, terms, n_jobs))
-        return scores.reshape(-1, np.size(weights) // len(self._tables["roles"]))
+        return scores.reshape(-1, np.size(weights) // (2 * self._core.n_entries))
 
     def weigh(self, mentions: Mentions, weights: Any) -> NDArray[np.float64]:
         """(mentions, columns): what each adds to `score`."""
@@ -150,18 +143,19 @@ class Matcher:
         return np.asarray(plain * rows[:, 0] + reversed * rows[:, 1])
 
     def survey(self, texts: Iterable[str]) -> tuple[Sentences, Mentions]:
-        found = {name: np.asarray(table) for name, table in self._core.survey(texts).items()}
-        *places, entries = found["mentions"].reshape(-1, 6).T
-        mentions = Mentions._make([*places, entries - 1, *found["strengths"].reshape(-1, 2).T])
-        return Sentences._make(found["sentences"].reshape(-1, 4).T), mentions
+        sentences, found = self._core.survey(texts)
+        mentions = Mentions._make(np.asarray(getattr(found, name)) for name in Mentions._fields)
+        parts = sentences.texts, sentences.starts, sentences.ends, sentences.opens_paragraph
+        return Sentences._make(np.asarray(part, np.int64) for part in parts), mentions
 
     def stream(self, texts: Iterable[str], n_jobs: int | None = 1) -> Stream:
         """Reads the texts a few at a time, and keeps none. Personal details are redacted."""
         remaining = _core.iter_texts(texts)
         batches = iter(lambda: tuple(islice(remaining, BATCH)), ())
-        words, usual, tables = self._core.number_words(batches, n_jobs)
+        found = self._core.number_words(batches, n_jobs)
+        words, usual = found.words, found.spellings
         spellings = {word: spelt for word, spelt in zip(words, usual, strict=True) if spelt != word}
-        return Stream(words, spellings, np.asarray(tables["ids"]), np.asarray(tables["starts"]))
+        return Stream(words, spellings, np.asarray(found.ids), np.asarray(found.starts))
 
     def to_state(self) -> dict[str, Any]:
         """Without the segmenter."""

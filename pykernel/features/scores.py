@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from pykernel._checks import require_choice
 from pykernel._jit import kernel
 from pykernel._labels import encode_labels
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.features.counting import Counts, count_documents
 
 Scores = NDArray[np.float64]
@@ -63,7 +63,7 @@ def _takes_maximum(combine: str) -> bool:
 def _counts(X: Any, y: ArrayLike) -> Counts:
     if isinstance(X, Counts):  # from FeatureCounts
         return X
-    rows = Rows.of(X)
+    rows = Csr.of(X)
     if rows.height == 0:
         raise ValueError("the matrix has no rows")
     classes, numbers = encode_labels(y, rows.height)

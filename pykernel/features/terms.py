@@ -25,7 +25,7 @@ class Terms:
 
     def to_state(self) -> dict[str, Any]:
         return {
-            "vocabulary": _core.build_vocabulary({"keys": self.keys, "idf": self.idf}),
+            "vocabulary": _core.build_vocabulary(self.keys, self.idf),
             "spellings": {"flags": self.flags, "text": self.text, "text_ends": self.text_ends},
         }
 

@@ -7,6 +7,7 @@ from pykernel._checks import require_choice, require_collection, require_count
 from pykernel._estimator import Estimator
 from pykernel._model import restore, snapshot
 from pykernel.features import negation
+from pykernel.features.compiled import AnalyzerSettings
 from pykernel.segment import Segmenter, default_segmenter
 
 TYPE_CHECKING = False
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
     from pykernel._container import State
-    from pykernel._sparse import Rows
+    from pykernel._sparse import Csr
     from pykernel.features.fitting import TrainingSet
     from pykernel.features.terms import Terms
 
@@ -126,17 +127,20 @@ class TextVectorizer(Estimator):
     def idf_(self) -> NDArray[np.float32]:
         return self._terms().idf
 
-    def _rows(self, texts: Iterable[Text], n_jobs: int | None) -> Rows:
-        from pykernel._sparse import Rows
+    def _rows(self, texts: Iterable[Text], n_jobs: int | None) -> Csr:
+        from pykernel._sparse import Csr
 
         self._require_fitted()
-        return Rows.from_tables(self._core.transform(texts, n_jobs), self.n_terms_)
+        return Csr.from_arrays(self._core.transform(texts, n_jobs), self.n_terms_)
 
     def _terms(self) -> Terms:
         from pykernel.features.terms import Terms
 
         self._require_fitted()
-        return Terms.from_tables(self._core.columns() | self._fitted["spellings"])
+        return Terms.from_tables(
+            dict(zip(("keys", "idf"), self._core.columns(), strict=True))
+            | self._fitted["spellings"]
+        )
 
     def _fit(self, texts: Iterable[Text], y: ArrayLike | None) -> TrainingSet:
         from pykernel.features.fitting import CountedCorpus, Selection, TrainingSet
@@ -151,7 +155,10 @@ class TextVectorizer(Estimator):
         self._check_selection(y)
         analysis = {"settings": self._settings(), "roles": self._roles(segmenter)}
         corpus = CountedCorpus(
-            _core.Analyzer(segmenter, **analysis), texts, self.use_idf, self.n_jobs
+            _core.Analyzer(segmenter, AnalyzerSettings(**analysis["settings"]), analysis["roles"]),
+            texts,
+            self.use_idf,
+            self.n_jobs,
         )
         selection = Selection(self.min_df, self.max_features, score, y)
         training = TrainingSet(corpus, selection, normalized=self.norm is not None)
@@ -160,7 +167,9 @@ class TextVectorizer(Estimator):
 
     def _adopt(self, segmenter: Segmenter, fitted: State) -> None:
         width = len(fitted["spellings"]["flags"])
-        analyzer = _core.Analyzer(segmenter, fitted["settings"], fitted["roles"])
+        analyzer = _core.Analyzer(
+            segmenter, AnalyzerSettings(**fitted["settings"]), fitted["roles"]
+        )
         self._core = _core.Vectorizer(analyzer, fitted["vocabulary"], width)
         self._fitted, self.segmenter_, self.n_terms_ = fitted, segmenter, width
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pykernel import _arrays, _core
 from pykernel._checks import require_count
 from pykernel._model import Model, from_bytes, to_bytes
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.neighbors import dense
 
 # Past this many columns, as hashed features have, the index numbers the columns that it holds.
@@ -27,7 +27,7 @@ class CosineIndex(Model):
     """
 
     def __init__(self, X: Any) -> None:
-        self._index = DenseIndex(X) if dense.suits_faiss(X) else SparseIndex(Rows.of(X))
+        self._index = DenseIndex(X) if dense.suits_faiss(X) else SparseIndex(Csr.of(X))
         self.shape = self._index.shape
 
     def search(
@@ -56,7 +56,7 @@ class CosineIndex(Model):
     def _from_state(cls, state: dict[str, Any]) -> Self:
         if "vectors" in state:
             return cls(np.asarray(state["vectors"]).reshape(-1, state["width"]))
-        return cls(Rows.from_tables(state, state["width"]))
+        return cls(Csr.from_state(state, state["width"]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_bytes, (to_bytes(self),)
@@ -75,7 +75,7 @@ class DenseIndex:
         self, queries: Any, k: int, jobs: int
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         if not isinstance(queries, np.ndarray) or queries.ndim != 2 or queries.dtype.kind != "f":
-            queries = Rows.of(queries).checked().to_matrix()
+            queries = Csr.of(queries).checked().to_matrix()
         require_width(queries.shape[1], self.shape[1])
         return dense.nearest(dense.unit_rows(queries), self._vectors, k, jobs, euclidean=False)
 
@@ -87,15 +87,15 @@ class DenseIndex:
 
 
 class SparseIndex:
-    def __init__(self, rows: Rows, by_product: bool = False) -> None:
+    def __init__(self, rows: Csr, by_product: bool = False) -> None:
         self.shape = (rows.height, rows.width)
-        self._held = np.unique(rows.columns) if rows.width > _WIDE else None
+        self._held = np.unique(rows.indices) if rows.width > _WIDE else None
         self._core = _arrays.CosineIndex(self._narrowed(rows), by_product)
 
     def search(
         self, queries: Any, k: int, jobs: int
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        rows = Rows.of(queries)
+        rows = Csr.of(queries)
         require_width(rows.width, self.shape[1])
         return self._core.search(self._narrowed(rows), k, jobs)
 
@@ -103,9 +103,9 @@ class SparseIndex:
         columns = self._core.columns(row)
         return columns if self._held is None else self._held[columns]
 
-    def _narrowed(self, rows: Rows) -> Rows:
+    def _narrowed(self, rows: Csr) -> Csr:
         """The rows with columns that fit the kernel, whose memory grows with their number."""
-        columns = rows.columns
+        columns = rows.indices
         if self._held is None:
             return rows
         if len(columns) and not 0 <= columns.min() <= columns.max() < rows.width:
@@ -114,7 +114,7 @@ class SparseIndex:
         places = np.searchsorted(self._held, columns)
         other = places == np.searchsorted(self._held, columns, side="right")
         places[other] = len(self._held) + np.unique(columns[other], return_inverse=True)[1]
-        return rows._replace(columns=places, width=len(self._held) + int(other.sum()))
+        return rows._replace(indices=places, width=len(self._held) + int(other.sum()))
 
     def state(self) -> dict[str, Any]:
         indptr, indices, data = self._core.rows()

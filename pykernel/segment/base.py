@@ -35,7 +35,9 @@ class Segmenter(_core.Segmenter, Model):
         """
         if isinstance(words, str):
             raise TypeError("expected a list of words, not one word: wrap it in a list")
-        return self._from_state({"tables": self._tables, "user_words": self._add_user_words(words)})
+        return self._from_state(
+            {"tables": self._tables, "user_words": _core.build_user_words(self, words)}
+        )
 
     def _state(self) -> State:
         return {"tables": self._tables, "user_words": self._user_words}

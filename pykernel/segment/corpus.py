@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
 from pykernel.segment.base import Segmenter
 
 BEGIN, MIDDLE, END, SINGLE = range(4)
@@ -27,18 +28,18 @@ class Corpus:
     def read(cls, sentences: Iterable[Sequence[str]], segmenter: Segmenter) -> Self:
         """`segmenter` only finds the units."""
         texts, word_lengths, words = _join(sentences)
-        units = {name: np.asarray(table) for name, table in segmenter._units(texts).items()}
-        lengths = units["unit_counts"]
+        units = _core.split_units(segmenter, texts)
+        lengths = np.asarray(units.counts)
         sentence_of = np.repeat(np.arange(len(texts)), lengths)
         places = np.arange(len(sentence_of)) + MARGIN * (sentence_of + 1)
 
         symbols = np.full(places[-1] + 1 + MARGIN, GAP, np.uint16)
-        symbols[places] = units["symbols"]
+        symbols[places] = units.symbols
         text_starts = np.cumsum([0, *map(len, texts)])
         is_last = symbols == GAP
         is_last[:-1] |= is_last[1:].copy()
         is_last[places] |= np.isin(
-            units["unit_ends"] + text_starts[sentence_of], np.cumsum(word_lengths), kind="table"
+            np.asarray(units.ends) + text_starts[sentence_of], np.cumsum(word_lengths), kind="table"
         )
         is_first = np.roll(is_last, 1)
         tags = np.where(is_first, np.where(is_last, SINGLE, BEGIN), np.where(is_last, END, MIDDLE))

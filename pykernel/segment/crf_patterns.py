@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pykernel import _core
 from pykernel.segment.base import Segmenter
 from pykernel.segment.corpus import GAP, Corpus
 
@@ -51,9 +52,9 @@ class WordList:
 
     def __init__(self, words: Iterable[str] | Mapping[str, float], segmenter: Segmenter) -> None:
         frequencies = list(words.values()) if isinstance(words, Mapping) else 1
-        units = segmenter._units(words)
-        self._symbols = np.asarray(units["symbols"])
-        self._lengths = np.asarray(units["unit_counts"])
+        units = _core.split_units(segmenter, words)
+        self._symbols = np.asarray(units.symbols)
+        self._lengths = np.asarray(units.counts)
         self._ranks = np.broadcast_to(1 + np.digitize(frequencies, FREQUENCIES), len(self._lengths))
 
     def of_length(self, length: int) -> tuple[NDArray[np.uint64], NDArray[Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import Rows
+from pykernel._sparse import CsrPattern
 from pykernel.segment.base import Segmenter
 from pykernel.segment.corpus import FOLLOWS, GAP, SINGLE, Corpus
 from pykernel.segment.crf_patterns import (
@@ -90,7 +90,7 @@ def _fit(
     return weights, transitions[:-1, :-1] * SCALE
 
 
-def _features(families: list[Family], places: NDArray[Any]) -> Rows:
+def _features(families: list[Family], places: NDArray[Any]) -> CsrPattern:
     """A row for each place, with a column for each pattern at each of its offsets."""
     counts, columns = [], []
     for some in np.array_split(places, len(places) // 50_000 + 1):  # in parts, to save memory
@@ -103,7 +103,9 @@ def _features(families: list[Family], places: NDArray[Any]) -> Rows:
         table = np.stack(slots, axis=1)
         counts.append((table >= 0).sum(axis=1))
         columns.append(table[table >= 0])
-    return Rows(np.cumsum(np.concatenate([[0], *counts])), np.concatenate(columns), None, width)
+    return CsrPattern(
+        np.cumsum(np.concatenate([[0], *counts])), np.concatenate(columns), None, width
+    )
 
 
 def _known_words(triples: Grams, quads: Grams) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import os
 from array import array
 from collections.abc import Mapping
 
+from pykernel import _core
 from pykernel._checks import require_choice, require_not_negative
 from pykernel._model import bundled
 from pykernel.segment.base import Segmenter, character_tables
@@ -62,7 +63,7 @@ class DictSegmenter(Segmenter):
         source = hmm or bundled("segmenter")
         tables = {
             **(hmm._tables if hmm else character_tables(source)),
-            **source._word_costs(names, frequencies),
+            **_core.build_word_costs(source, names, frequencies),
             "matching": memoryview(bytes([METHODS.index(method)])),
         }
         self._attach(tables, hmm._user_words if hmm else {})

@@ -76,4 +76,4 @@ def discover_words(
 
 def _probability(segmenter: Segmenter, text: str, start: int, end: int) -> float:
     first = max(start - CONTEXT, 0)
-    return segmenter._confidence(text[first : end + CONTEXT], start - first, end - first)
+    return _core.word_confidence(segmenter, text[first : end + CONTEXT], start - first, end - first)

@@ -36,8 +36,8 @@ def compile_tables(
     none = dict.fromkeys(["pair_keys", "pair_weights", "word_keys", "word_rows"], b"")
     return {
         **character_tables(characters),
-        **characters._word_set(vocabulary),
-        **_core.build_crf_maps(patterns or none),
+        **_core.build_word_set(characters, vocabulary),
+        **_core.build_crf_maps(**patterns or none),
         **_symbol_tables(symbols, symbol_weights, symbol_types(characters)),
         "type_pair_weights": _rows(type_pair_weights, REPEATED + 1),
         "word_weights": _rows(word_weights, 256),

@@ -7,7 +7,7 @@ import numpy as np
 
 from pykernel import _core
 from pykernel.features import TextVectorizer
-from pykernel.features.matcher import Matcher, Reach
+from pykernel.features.matcher import Matcher, ModifierWindow
 from pykernel.segment import Segmenter, WhitespaceSegmenter
 from pykernel.sentiment.base import ReadyJudge, State
 from pykernel.sentiment.emotion import (
@@ -22,7 +22,7 @@ from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.rules import USUAL_REACH
 from pykernel.sentiment.term_weights import TermWeights
 
-PAPER_REACH = Reach(before=3, after=3, negating=3, decay=0.7)
+PAPER_REACH = ModifierWindow(before=3, after=3, negating=3, decay=0.7)
 SHARPNESS = 2.0  # the log odds that a usual word adds
 BY_CHARACTER = 0.6  # the say of a word's characters, which also reaches unlisted words
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.sequence.lattice import forward_backward
 from pykernel.sequence.training import LEARNT, Settings, train_crf
 
@@ -18,7 +18,7 @@ class Chain(NamedTuple):
     def fit(
         cls, X: Any, labels: NDArray[Any], lengths: NDArray[Any], max_iterations: int = 100
     ) -> Self:
-        rows, settings = Rows.of(X), Settings(max_iterations, c2=1, tolerance=1e-4)
+        rows, settings = Csr.of(X), Settings(max_iterations, c2=1, tolerance=1e-4)
         if rows.height == 0:
             return cls(np.zeros((rows.width, 2)), np.zeros((3, 3)))
         tags, kinds = labels.astype(np.int32), np.full((3, 3), LEARNT)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._checks import require_count
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.features.matcher import Matcher, Stream
 from pykernel.segment import Segmenter
 from pykernel.sentiment.chain import Chain
@@ -92,7 +92,7 @@ def _contexts(stream: Stream) -> Any:
         for slot, offset in enumerate((-2, -1, 1, 2))
     ]
     values, starts = np.ones(4 * len(owners), np.float32), np.arange(len(owners) + 1) * 4
-    return Rows(starts, np.stack(columns, axis=1).ravel(), values, 4 * size).to_matrix()
+    return Csr(starts, np.stack(columns, axis=1).ravel(), values, 4 * size).to_matrix()
 
 
 def _likeness(stream: Stream, contexts: Any, tagged: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._labels import plain_labels
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify.held_out import CrossValidation, Queries
 from pykernel.classify.linear import Linear, SupportVectors
 from pykernel.segment import Segmenter
@@ -140,7 +140,7 @@ def fit_machine(
     training = vectorizer._fit(documents, None)
     sentences = vectorizer.transform(outline.words)
 
-    def learn(rows: Rows, known: NDArray[np.int32]) -> Linear:
+    def learn(rows: Csr, known: NDArray[np.int32]) -> Linear:
         return second_less_first(SupportVectors(n_jobs)(rows, known, 2, cost=COST))
 
     model = learn(training.rows, classes)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._checks import require_choice, require_count
-from pykernel.features.matcher import Matcher, Reach, Stream
+from pykernel.features.matcher import Matcher, ModifierWindow, Stream
 from pykernel.segment import Segmenter
 from pykernel.sentiment.base import Doubles, State
 from pykernel.sentiment.emotion import EmotionModel, Ontology, state_of, with_evidence
@@ -160,7 +160,10 @@ def _smoothed(stream: Stream, ontology: Ontology, lexicon: Lexicon, segmenter: S
     negated = with_evidence(1.5 * opposites + pmi * ~listed[:, None], opposites.any(axis=1))
     words = list(rows)
     matcher = Matcher.of(
-        [words[i] for i in kept], lexicon.modifiers(), Reach(before=3, once=True), segmenter
+        [words[i] for i in kept],
+        lexicon.modifiers(),
+        ModifierWindow(before=3, once=True),
+        segmenter,
     )
     prior = shares.sum(axis=0) / max(shares.sum(), 1e-9) + 0.15 / size  # none is ruled out
     return state_of(ontology, matcher, plain[kept], negated[kept], [*(PRIOR * np.log(prior)), 0])

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel.classify.explanation import Evidence, how_many
-from pykernel.features.matcher import Matcher, Mentions, Reach
+from pykernel.features.matcher import Matcher, Mentions, ModifierWindow
 from pykernel.segment import Segmenter
 from pykernel.sentiment.lexicon import Lexicon, lean_of
 
-USUAL_REACH = Reach(before=3, after=2, contrast=0.5)
+USUAL_REACH = ModifierWindow(before=3, after=2, contrast=0.5)
 BLAME = 1.5  # reviews praise more freely than they blame, so blame counts for more
 FAINT_PRAISE = 1 / 3  # 不差 says much less than 好
 DOUBTFUL = 5000  # words: larger lexicons list function words, such as HowNet's 是 and 要

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify.calibration import logistic_slope
 from pykernel.classify.linear import Linear
 from pykernel.classify.reversal import add_twins
@@ -50,7 +50,7 @@ def self_train(
     # Listed twice, the lexicon's words stay terms even if no text has them.
     reminders = [f"{word} 不 {word}" for word in words] * 2
     X = vectorizer.fit_transform([*texts, *reminders])[: len(texts)]
-    rows = Rows.of(X)
+    rows = Csr.of(X)
 
     labelling = by_rules
     for _ in range(ROUNDS):
@@ -80,20 +80,20 @@ def _trust(by_rules: Doubles) -> float:
     return 4 * share * (1 - share) * smaller_side / (smaller_side + HALF_TRUST)
 
 
-def _naive_bayes(rows: Rows, labels: Doubles) -> tuple[Doubles, Doubles]:
+def _naive_bayes(rows: Csr, labels: Doubles) -> tuple[Doubles, Doubles]:
     """Each term's log ratio, and each row's score with its own counts left out.
 
     A label runs from -1 to 1, and its size is how much the row counts for its side.
     """
-    owners = np.repeat(np.arange(rows.height), np.diff(rows.starts))
-    shares = [rows.values * (sign * labels).clip(min=0)[owners] for sign in (-1, 1)]
+    owners = np.repeat(np.arange(rows.height), np.diff(rows.indptr))
+    shares = [rows.data * (sign * labels).clip(min=0)[owners] for sign in (-1, 1)]
     mean = sum(float(share.sum()) for share in shares) / 2
     weights, entries = np.zeros(rows.width), np.zeros(len(owners))
     for sign, share in zip((-1, 1), shares, strict=True):
-        counts, scale = np.bincount(rows.columns, share, rows.width), mean / max(share.sum(), 1e-9)
+        counts, scale = np.bincount(rows.indices, share, rows.width), mean / max(share.sum(), 1e-9)
         weights += sign * np.log(counts * scale + SMOOTHING)
-        entries += sign * np.log((counts[rows.columns] - share).clip(0) * scale + SMOOTHING)
-    return weights, np.bincount(owners, entries * rows.values, rows.height).astype(float)
+        entries += sign * np.log((counts[rows.indices] - share).clip(0) * scale + SMOOTHING)
+    return weights, np.bincount(owners, entries * rows.data, rows.height).astype(float)
 
 
 def _threshold(scores: Doubles, by_rules: Doubles, trust: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify import linear
 from pykernel.classify.calibration import logistic_slope
 from pykernel.classify.explanation import Evidence
@@ -135,10 +135,10 @@ def _best_weights(
     the model that carries over to a new topic. The threshold keeps the classes' shares.
     """
 
-    def bayes(rows: Rows, known: NDArray[np.int32]) -> linear.Linear:
+    def bayes(rows: Csr, known: NDArray[np.int32]) -> linear.Linear:
         return second_less_first(linear.naive_bayes(rows, known, 2, alpha=0.3, complement=True))
 
-    def machine(rows: Rows, known: NDArray[np.int32]) -> linear.Linear:
+    def machine(rows: Csr, known: NDArray[np.int32]) -> linear.Linear:
         return second_less_first(linear.SupportVectors(n_jobs)(rows, known, 2, cost=0.5))
 
     candidates = [

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify.calibration import Calibration
 from pykernel.classify.held_out import CrossValidation
 from pykernel.classify.linear import Linear, SupportVectors
@@ -47,7 +47,7 @@ def learn(
     matcher = Matcher.of(words, lexicon.modifiers(), USUAL_REACH, segmenter)
     sums = matcher.score(texts, matcher.pad(*tables), n_jobs)
 
-    def machine(rows: Rows, known: NDArray[np.int32], count: int = size) -> Linear:
+    def machine(rows: Csr, known: NDArray[np.int32], count: int = size) -> Linear:
         return SupportVectors(n_jobs)(rows, known, count, cost=COST)
 
     if not felt.any():

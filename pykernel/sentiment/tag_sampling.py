@@ -78,9 +78,9 @@ def _exemplars(pmi: Doubles, count: int, random: np.random.RandomState) -> NDArr
 
 
 def prior_weights(stream: Stream, table: Doubles) -> Doubles:
-    from pykernel._sparse import Rows
+    from pykernel._sparse import Csr
 
-    bags = Rows(
+    bags = Csr(
         stream.starts.copy(), stream.ids.copy(), np.ones(len(stream.ids)), len(table)
     ).to_matrix()
     bags.sum_duplicates()

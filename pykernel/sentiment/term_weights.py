@@ -22,7 +22,7 @@ class TermWeights:
         self.vectorizer = TextVectorizer()
         self.vectorizer._adopt(segmenter, state["terms"])
         self._tables, self._width = state["tables"], len(state["tables"]["bias"])
-        self.model = LinearPredictor(self.vectorizer, (None,) * self._width, self._tables)._core
+        self.model = LinearPredictor(self.vectorizer, (None,) * self._width, self._tables).scorer
         self.score = self.model.first_score
 
     @staticmethod
@@ -38,14 +38,14 @@ class TermWeights:
 
     def scores(self, texts: Iterable[str], n_jobs: int | None) -> NDArray[np.float64]:
         """(texts, columns)"""
-        return np.asarray(self.model.predict_batch(texts, True, n_jobs)).reshape(-1, self._width)
+        return np.asarray(self.model.scores(texts, n_jobs)).reshape(-1, self._width)
 
     def explain(self, text: str, top: int | None, column: int = 0) -> list[Evidence]:
         """What each word adds to a column, the most either way first."""
         row = self.vectorizer._rows([text], 1)
-        weights = np.asarray(self._tables["weights"])[row.columns * self._width + column]
-        shares = row.values * weights * self._tables["scale"][0]
-        return weigh_words(text, self.vectorizer, row.columns, shares, top)
+        weights = np.asarray(self._tables["weights"])[row.indices * self._width + column]
+        shares = row.data * weights * self._tables["scale"][0]
+        return weigh_words(text, self.vectorizer, row.indices, shares, top)
 
 
 def machine_vectorizer(segmenter: Segmenter, n_texts: int, n_jobs: int | None) -> TextVectorizer:

@@ -12,7 +12,7 @@ from pykernel import _core
 from pykernel._checks import require_choice, require_collection, require_not_negative
 from pykernel._estimator import Estimator
 from pykernel._labels import from_json
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.sequence.crf_examples import ExampleReader, Examples, LabelSequences
 from pykernel.sequence.crf_tagger import CRFTagger
 from pykernel.sequence.lattice import as_lengths, best_paths, forward_backward, split_steps, viterbi
@@ -87,7 +87,7 @@ class CRF(Estimator):
         for label in filter(_core.is_missing, examples.labels):
             raise ValueError(f"a label is missing: it is {label}")
         shape = examples.rows.width, len(examples.labels)
-        pairs = Rows.of(np.ones(shape, bool) if self.all_pairs else examples.pair_sums())
+        pairs = Csr.of(np.ones(shape, bool) if self.all_pairs else examples.pair_sums())
         tables = examples.train(pairs, self._transitions(examples), settings, watching(progress))
         self._tagger = CRFTagger(tables, examples.labels, strict=True)
         self._takes_matrix = examples.names is None
@@ -200,7 +200,7 @@ class CRF(Estimator):
     def _emissions(self, steps: Any) -> NDArray[np.float64]:
         if not self._takes_matrix:
             return self._tagger.emissions(steps)
-        rows, weights = Rows.of(steps).checked(), self._tagger.weights
+        rows, weights = Csr.of(steps).checked(), self._tagger.weights
         if rows.width != weights.height:
             raise ValueError(f"X has {rows.width} columns, but the CRF has {weights.height}")
         return np.asarray((rows.to_matrix() @ weights.to_matrix()).toarray(), np.float64)
@@ -249,7 +249,7 @@ def _read_examples(X: Any, y: Iterable[Any] | None, lengths: ArrayLike | None) -
 def _matrix_examples(X: Any, y: Iterable[Any] | None, lengths: ArrayLike | None) -> Examples:
     if y is None:
         raise TypeError("a matrix needs labels y")
-    rows, sequences = Rows.of(X).checked(), y.tolist() if isinstance(y, np.ndarray) else list(y)
+    rows, sequences = Csr.of(X).checked(), y.tolist() if isinstance(y, np.ndarray) else list(y)
     if lengths is not None or (
         len(sequences) == rows.height and not isinstance(sequences[0], list)
     ):

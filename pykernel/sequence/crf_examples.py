@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.sequence.training import Settings, Watcher, train_crf
 
 MAX_LABELS = 1_000
@@ -47,14 +47,14 @@ class ExampleReader:
         self.labels.append(labels)
 
     def examples(self) -> "Examples":
-        tables = {name: np.asarray(table) for name, table in self.rows.tables().items()}
-        rows = Rows.from_tables(tables, len(tables["name_ends"]))
+        tables = {name: np.asarray(table) for name, table in self.rows.names().items()}
+        rows = Csr.from_arrays(self.rows.matrix(), len(tables["name_ends"]))
         return Examples.of(rows, self.labels, tables["names"], tables["name_ends"])
 
 
 @dataclass(frozen=True)
 class Examples:
-    rows: Rows  # one a step
+    rows: Csr  # one a step
     tags: NDArray[np.int32]
     lengths: NDArray[np.int64]
     labels: tuple[Any, ...]
@@ -63,13 +63,13 @@ class Examples:
 
     @classmethod
     def of(
-        cls, rows: Rows, labels: LabelSequences, names: Any = None, name_ends: Any = None
+        cls, rows: Csr, labels: LabelSequences, names: Any = None, name_ends: Any = None
     ) -> "Examples":
         if not labels.tags:
             raise ValueError("there is nothing to train on: no sequence has a step")
         if rows.height != len(labels.tags):
             raise ValueError(f"there are {rows.height} steps but {len(labels.tags)} labels")
-        if len(rows.values) and max(rows.values.max(), -rows.values.min()) > 1e12:
+        if len(rows.data) and max(rows.data.max(), -rows.data.min()) > 1e12:
             raise ValueError("a feature's value is above 1e12, too large to train on: scale it")
         tags, lengths = np.array(labels.tags, np.int32), np.array(labels.lengths, np.int64)
         return cls(rows, tags, lengths, tuple(labels.numbers), names, name_ends)
@@ -81,9 +81,9 @@ class Examples:
         """
         from scipy.sparse import csr_array
 
-        tags = np.repeat(self.tags, np.diff(self.rows.starts))
+        tags = np.repeat(self.tags, np.diff(self.rows.indptr))
         shape = self.rows.width, len(self.labels)
-        return csr_array((self.rows.values.astype(float), (self.rows.columns, tags)), shape=shape)
+        return csr_array((self.rows.data.astype(float), (self.rows.indices, tags)), shape=shape)
 
     def transition_counts(self) -> NDArray[np.intp]:
         """(labels + 1)², where the last label stands before and after each sequence."""
@@ -93,21 +93,21 @@ class Examples:
         return np.bincount(path[:-1] * side + path[1:], minlength=side**2).reshape(side, side)
 
     def train(
-        self, pairs: Rows, transitions: NDArray[Any], settings: Settings, watcher: Watcher | None
+        self, pairs: Csr, transitions: NDArray[Any], settings: Settings, watcher: Watcher | None
     ) -> dict[str, Any]:
         """The model's tables, without the weights that are 0 and the names that have no other."""
-        rows = self.rows._replace(values=None) if (self.rows.values == 1).all() else self.rows
+        rows = self.rows.pattern() if (self.rows.data == 1).all() else self.rows
         weights, scores = train_crf(
             rows,
             self.tags,
             self.lengths,
-            pairs._replace(values=None),
+            pairs.pattern(),
             transitions,
             settings,
             watcher,
         )
         kept = weights != 0
-        starts = np.concatenate([[0], np.cumsum(kept)])[pairs.starts]
+        starts = np.concatenate([[0], np.cumsum(kept)])[pairs.indptr]
         names, name_ends = np.empty(0, np.uint8), np.empty(0, np.int64)
         if self.names is not None and self.name_ends is not None:
             used, sizes = np.diff(starts) > 0, np.diff(self.name_ends, prepend=0)
@@ -117,7 +117,7 @@ class Examples:
             "names": names,
             "name_ends": name_ends,
             "indptr": starts,
-            "indices": pairs.columns[kept].astype(np.int32),
+            "indices": pairs.indices[kept].astype(np.int32),
             "data": weights[kept].astype(np.float64),
             "transitions": scores.ravel(),
         }

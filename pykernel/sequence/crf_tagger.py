@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.sequence.lattice import forward_backward
 
 
@@ -35,7 +35,7 @@ class CRFTagger:
         self.tag, self.marginals = self._core.tag, self._core.marginals
         scores = np.asarray(tables["transitions"]).reshape(len(labels) + 1, -1)
         self.chain = scores[:-1, :-1], scores[-1, :-1], scores[:-1, -1]  # as `viterbi` takes them
-        self.weights = Rows.from_tables(tables, len(labels))
+        self.weights = Csr.from_state(tables, len(labels))
 
     def emissions(self, sequence: Iterable[Any] | _core.Items) -> NDArray[np.float64]:
         stride = max(-(-len(self.labels) // 4) * 4, 1)
@@ -61,8 +61,8 @@ class CRFTagger:
 
     def feature_weights(self) -> dict[tuple[Any, Any], float]:
         names = self.names() or range(self.weights.height)
-        features = np.repeat(np.arange(self.weights.height), np.diff(self.weights.starts))
-        entries = features.tolist(), self.weights.columns.tolist(), self.weights.values.tolist()
+        features = np.repeat(np.arange(self.weights.height), np.diff(self.weights.indptr))
+        entries = features.tolist(), self.weights.indices.tolist(), self.weights.data.tolist()
         return {(names[f], self.labels[j]): weight for f, j, weight in zip(*entries, strict=True)}
 
     def transition_weights(self) -> dict[tuple[Any, Any], float]:

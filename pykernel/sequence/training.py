@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pykernel import _arrays, _core
 from pykernel._checks import require_count
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr, CsrPattern
 
 FORBIDDEN, LEARNT, ZERO = range(3)  # a transition's kinds, as in csrc/core/sequence/crf_trainer.hpp
 
@@ -19,13 +19,13 @@ class Settings(NamedTuple):
     max_iterations: int
     c1: float = 0
     c2: float = 0
-    # It stops when `patience` iterations gain less than `tolerance` of the objective, or when the
-    # gradient is shorter than `flatness` times the weights.
+    # It stops when `period` iterations gain less than `tolerance` of the objective, or when the
+    # gradient is shorter than `epsilon` times the weights.
     tolerance: float = 1e-5
-    patience: int = 10
-    flatness: float = 1e-5
+    period: int = 10
+    epsilon: float = 1e-5
     memory: int = 6
-    # The averaged perceptron instead. It stops when its share of mistakes is below `flatness`.
+    # The averaged perceptron instead. It stops when its share of mistakes is below `epsilon`.
     perceptron: bool = False
     n_jobs: int | None = 1
 
@@ -49,10 +49,10 @@ def watching(progress: Callable[[int, float], object] | None) -> Watcher | None:
 
 
 def train_crf(
-    features: Rows,
+    features: Csr | CsrPattern,
     tags: NDArray[np.integer],
     lengths: NDArray[np.integer],
-    pairs: Rows | None,
+    pairs: CsrPattern | None,
     transitions: NDArray[np.integer],
     settings: Settings,
     watcher: Watcher | None,

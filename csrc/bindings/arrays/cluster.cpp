@@ -6,7 +6,7 @@ namespace {
 template <auto Function>
 py::array parts_by(const py::tuple& adjacency, std::size_t number, double imbalance,
                    std::uint32_t seed) {
-    const Rows held(adjacency);
+    const Csr held(adjacency);
     const PartitionProblem problem{held.view(), imbalance, seed};
     auto parts = empty<std::int32_t>(problem.adjacency.rows);
     call(api().*Function, problem, number, parts.mutable_data());

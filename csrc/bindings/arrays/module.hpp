@@ -41,10 +41,10 @@ bool has_shape(const py::array& array, Sizes... sizes) {
     return array.ndim() == sizeof...(sizes) && (std::cmp_equal(array.shape(axis++), sizes) && ...);
 }
 
-// Holds the arrays of a pykernel._sparse.Rows.
-class Rows {
+// Holds the arrays of a pykernel._sparse.Csr.
+class Csr {
   public:
-    explicit Rows(const py::tuple& rows)
+    explicit Csr(const py::tuple& rows)
         : starts_(rows[0]), columns_(rows[1]), width_(rows[3].cast<std::size_t>()) {
         if (!rows[2].is_none()) values_ = In<float>(rows[2]);
         require(starts_.size() > 0 && (!values_ || values_->size() == columns_.size()),

@@ -6,7 +6,7 @@ namespace {
 // search(queries, similarities, ids)
 template <class Search>
 py::tuple best_rows(const py::tuple& queries, std::size_t k, Search search) {
-    const Rows held(queries);
+    const Csr held(queries);
     const SparseRows rows = held.view();
     auto similarities = empty<float>(rows.rows, k);
     auto ids = empty<std::int64_t>(rows.rows, k);
@@ -27,7 +27,7 @@ py::array columns_of(const CleanRows& rows, std::size_t row) {
 class Index {
   public:
     Index(const py::tuple& rows, bool by_product) {
-        call(api().new_cosine_index, Rows(rows).view(), by_product, core_);
+        call(api().new_cosine_index, Csr(rows).view(), by_product, core_);
     }
 
     py::tuple search(const py::tuple& queries, std::size_t k, int jobs) const {
@@ -46,7 +46,7 @@ class Index {
 class Groups {
   public:
     Groups(const py::tuple& centroids, const py::tuple& members, const In<std::int64_t>& bounds) {
-        call(api().new_grouped_index, Rows(centroids).view(), Rows(members).view(),
+        call(api().new_grouped_index, Csr(centroids).view(), Csr(members).view(),
              std::span(bounds.data(), bounds.size()), core_);
     }
 
@@ -78,7 +78,7 @@ class Precise {
     }
 
   private:
-    Rows pattern_;
+    Csr pattern_;
     In<double> values_;
 };
 
@@ -97,12 +97,12 @@ py::array dot_products(const py::tuple& queries, const py::tuple& rows, const In
 
 void bind_neighbors(py::module_& module) {
     module.def("dot_products", dot_products);
-    py::class_<Index>(module, "CosineIndex")
+    py::class_<Index>(module, "CosineIndex", py::is_final())
         .def(py::init<py::tuple, bool>())
         .def("search", &Index::search)
         .def("rows", &Index::rows)
         .def("columns", &Index::columns);
-    py::class_<Groups>(module, "GroupedIndex")
+    py::class_<Groups>(module, "GroupedIndex", py::is_final())
         .def(py::init<py::tuple, py::tuple, In<std::int64_t>>())
         .def("search", &Groups::search)
         .def("rows", &Groups::rows)

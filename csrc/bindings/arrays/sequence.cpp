@@ -129,8 +129,8 @@ py::tuple train_crf(const py::tuple& features, const In<std::int32_t>& tags,
                     const In<std::int64_t>& lengths, const std::optional<py::tuple>& pairs,
                     const In<std::uint8_t>& kinds, const py::object& settings, int jobs,
                     const py::object& progress) {
-    const Rows held(features);
-    const std::optional<Rows> held_pairs(pairs);
+    const Csr held(features);
+    const std::optional<Csr> held_pairs(pairs);
     const SparseRows rows = held.with_optional_values();
     require(has_shape(tags, rows.rows), "there must be one tag a step");
     require(kinds.size() > 1 && has_shape(kinds, kinds.shape(0), kinds.shape(0)),
@@ -149,8 +149,8 @@ py::tuple train_crf(const py::tuple& features, const In<std::int32_t>& tags,
         .transitions = reinterpret_cast<const Transition*>(kinds.data()),
         .perceptron = settings.attr("perceptron").cast<bool>(),
         .c2 = number("c2"),
-        .optimizer = {number("c1"), count("max_iterations"), count("patience"), number("tolerance"),
-                      number("flatness"), count("memory"), jobs},
+        .optimizer = {number("c1"), count("max_iterations"), count("period"), number("tolerance"),
+                      number("epsilon"), count("memory"), jobs},
         .progress = progress.is_none() ? nullptr : report,
         .context = progress.ptr()};
     auto weights = empty<float>(held_pairs ? problem.pairs.entries : rows.width * labels);

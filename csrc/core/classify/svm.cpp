@@ -1,4 +1,4 @@
-// Dual coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan 2008), with one machine in
+// Dual coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan 2008), with one SVM in
 // each vector lane: a row is read once an epoch, however many classes there are.
 #include "core/classify/svm.hpp"
 
@@ -13,19 +13,19 @@
 namespace pk {
 namespace {
 
-// Trains the machines [first, first + Lanes).
+// Trains the SVMs [first, first + Lanes).
 template <std::size_t Lanes>
 class MachineGroup {
   public:
     MachineGroup(const SvmProblem& problem, std::size_t first, float* duals)
         : problem_(problem),
           first_(first),
-          count_(std::min(Lanes, problem.machines - first)),
+          count_(std::min(Lanes, problem.svms - first)),
           duals_(duals),
           features_(problem.rows.width),
           ridge_(0.5F / problem.cost) {
         for (std::size_t f = 0; f < features_.size(); ++f) {
-            std::copy_n(problem.emphasis + at(f), count_, features_[f].emphasis);
+            std::copy_n(problem.feature_scale + at(f), count_, features_[f].feature_scale);
         }
     }
 
@@ -65,7 +65,7 @@ class MachineGroup {
     // Side by side, so that reading the weights brings in what updating them needs.
     struct alignas(2 * sizeof(float) * Lanes) Feature {
         float weights[Lanes];
-        float emphasis[Lanes];
+        float feature_scale[Lanes];
     };
     struct Example {
         std::size_t row;
@@ -74,7 +74,7 @@ class MachineGroup {
         float curvatures[Lanes];
     };
 
-    std::size_t at(std::size_t row) const { return row * problem_.machines + first_; }
+    std::size_t at(std::size_t row) const { return row * problem_.svms + first_; }
 
     PK_INLINE Example start_example(std::size_t index) {
         Example example{index, {}, {}, {}};
@@ -87,7 +87,7 @@ class MachineGroup {
         Floats curvature = Floats{} + (kBiasEmphasis + ridge_);
         for (std::size_t k = 0; k < row.size; ++k) {
             const float value = row.values[k];
-            curvature += load<Floats>(features_[row.columns[k]].emphasis) * (value * value);
+            curvature += load<Floats>(features_[row.columns[k]].feature_scale) * (value * value);
         }
         store(example.curvatures, curvature);
         add(row, load<Floats>(example.duals) * load<Floats>(example.signs));
@@ -96,7 +96,7 @@ class MachineGroup {
 
     // gradient = sign · (weights · row) - 1 + dual / 2C
     // dual     = max(0, dual - gradient / curvature)
-    // weights += the change of dual · sign · emphasis · row
+    // weights += the change of dual · sign · feature_scale · row
     // Returns the projected gradient.
     PK_INLINE Floats step(Example& example) {
         const SparseRow row = problem_.rows[example.row];
@@ -127,7 +127,7 @@ class MachineGroup {
         if (lane_max<float, Lanes>(larger(amounts, -amounts)) == 0) return;
         for (std::size_t k = 0; k < row.size; ++k) {
             Feature& feature = features_[row.columns[k]];
-            const Floats change = load<Floats>(feature.emphasis) * amounts * row.values[k];
+            const Floats change = load<Floats>(feature.feature_scale) * amounts * row.values[k];
             store(feature.weights, load<Floats>(feature.weights) + change);
         }
         store(bias_, load<Floats>(bias_) + amounts * kBiasEmphasis);
@@ -148,7 +148,7 @@ class MachineGroup {
 
 template <std::size_t Lanes>
 void train_groups(const SvmProblem& problem, float* weights, float* duals) {
-    parallel_for((problem.machines + Lanes - 1) / Lanes, problem.jobs, [&](std::size_t index) {
+    parallel_for((problem.svms + Lanes - 1) / Lanes, problem.jobs, [&](std::size_t index) {
         MachineGroup<Lanes> group(problem, index * Lanes, duals);
         vectorized([&]<std::size_t Bytes>() PK_KERNEL { group.train(); });
         group.write(weights);
@@ -160,7 +160,7 @@ void train_groups(const SvmProblem& problem, float* weights, float* duals) {
 void train_svm(const SvmProblem& problem, float* weights, float* duals) {
     require(problem.cost > 0 && std::isfinite(problem.cost), "C must be positive and finite");
     problem.rows.validate();
-    if (problem.machines <= 2) {
+    if (problem.svms <= 2) {
         train_groups<2>(problem, weights, duals);
     } else {
         train_groups<8>(problem, weights, duals);

@@ -9,19 +9,19 @@ namespace pk {
 
 struct SvmProblem {
     SparseRows rows;
-    // Machine c takes label c as positive. A negative label skips the row.
+    // SVM c takes label c as positive. A negative label skips the row.
     const std::int32_t* labels;
-    std::size_t machines;
-    // width × machines. Machine c sees feature f multiplied by the square root of emphasis[f][c].
-    const float* emphasis;
+    std::size_t svms;
+    // width × svms. SVM c sees feature f multiplied by the square root of feature_scale[f][c].
+    const float* feature_scale;
     float cost;       // C
     float tolerance;  // on the root mean square of the dual's projected gradient
     int max_epochs;
     int jobs;
 };
 
-// Writes (width + 1) × machines weights, for the features as given; the last row is the bias.
-// `duals` is rows × machines: zeros, or an earlier solution to start from. It is updated.
+// Writes (width + 1) × svms weights, for the features as given; the last row is the bias.
+// `duals` is rows × svms: zeros, or an earlier solution to start from. It is updated.
 void train_svm(const SvmProblem& problem, float* weights, float* duals);
 
 }  // namespace pk

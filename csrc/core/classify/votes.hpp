@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <numeric>
 
-#include "core/classify/calibration.hpp"
+#include "core/classify/link.hpp"
 #include "core/common/errors.hpp"
 
 namespace pk {
 
-struct Electorate {
+struct NeighborVote {
     std::span<const std::int32_t> classes;  // of the rows
     std::span<const double> prior;
     bool weighted;
@@ -35,14 +35,14 @@ struct Electorate {
 
 struct VoteCalibration {
     double floor, slope;
-    Shift shift;
+    SoftplusLink link;
 
     // The scores are slope · log(share + floor), about their mean.
     void to_probabilities(std::span<double> shares) const {
         double total = 0;
         for (double& value : shares) total += value = slope * std::log(value + floor);
         for (double& value : shares) value -= total / static_cast<double>(shares.size());
-        shift.to_probabilities(shares);
+        link.to_probabilities(shares);
     }
 };
 

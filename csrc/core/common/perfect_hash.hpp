@@ -1,5 +1,9 @@
 // Gives each key of a fixed set its own slot, so a lookup is one probe and no branch.
 // Hash and displace: keys fall into buckets, and each bucket's pilot steers its keys to free slots.
+//
+// With 4 pilots and 20 records, a key whose top bits are 10 is in bucket 2. If pilots[2] is 7, its
+// record is at steer(key, 7, 20). The builder tried the pilots 0, 1, 2 and so on for that bucket,
+// and 7 was the first that sent all its keys to free slots.
 #pragma once
 
 #include <cstdint>

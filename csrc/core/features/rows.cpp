@@ -89,8 +89,8 @@ void RowBlock::append(std::span<Entry> row) {
     ends_.push_back(std::ssize(entries_));
 }
 
-Tables build_matrix(std::size_t blocks, int jobs,
-                    const std::function<void(std::size_t, RowBlock&)>& fill) {
+OwnedCsr<float> build_matrix(std::size_t blocks, int jobs,
+                             const std::function<void(std::size_t, RowBlock&)>& fill) {
     std::vector<RowBlock> filled(blocks);
     parallel_for(blocks, jobs, [&](std::size_t index) {
         const Scratch<RowBlock> block;  // grows once; the copy below is of the exact size
@@ -106,10 +106,11 @@ Tables build_matrix(std::size_t blocks, int jobs,
         offsets.push_back(indptr.back());
         for (const std::int64_t end : block.ends_) indptr.push_back(offsets.back() + end);
     }
-    Tables matrix;
-    auto* indices = add_table<std::int32_t>(matrix, "indices", indptr.back());
-    auto* data = add_table<float>(matrix, "data", indptr.back());
-    matrix["indptr"] = to_array(std::move(indptr));
+    const std::size_t entries = indptr.back();
+    OwnedCsr<float> matrix{to_array(std::move(indptr)), Owned<std::int32_t>(entries),
+                           Owned<float>(entries)};
+    std::int32_t* indices = matrix.indices.begin();
+    float* data = matrix.data.begin();
     parallel_for(blocks, jobs, [&](std::size_t index) {
         std::int64_t at = offsets[index];
         for (const Entry entry : filled[index].entries_) {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/common/array.hpp"
 #include "core/common/scratch.hpp"
-#include "core/common/tables.hpp"
 
 namespace pk {
 
@@ -29,16 +29,15 @@ class RowBlock {
     void append(std::span<Entry> row);
 
   private:
-    friend Tables build_matrix(std::size_t, int,
-                               const std::function<void(std::size_t, RowBlock&)>&);
+    friend OwnedCsr<float> build_matrix(std::size_t, int,
+                                        const std::function<void(std::size_t, RowBlock&)>&);
 
     std::vector<Entry> entries_;
     std::vector<std::int64_t> ends_;
 };
 
-// The "indptr", "indices" and "data" of the rows that fill(0, block) to fill(blocks - 1, block)
-// add.
-Tables build_matrix(std::size_t blocks, int jobs,
-                    const std::function<void(std::size_t, RowBlock&)>& fill);
+// The rows that fill(0, block) to fill(blocks - 1, block) add.
+OwnedCsr<float> build_matrix(std::size_t blocks, int jobs,
+                             const std::function<void(std::size_t, RowBlock&)>& fill);
 
 }  // namespace pk

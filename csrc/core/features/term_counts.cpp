@@ -1,6 +1,8 @@
 #include "core/features/term_counts.hpp"
 
 #include "core/common/errors.hpp"
+
+#include "core/common/errors.hpp"
 #include "core/common/tally.hpp"
 
 namespace pk {
@@ -86,28 +88,27 @@ void TermCounts::number_terms(const Unnumbered& found, Block& block) {
     }
 }
 
-Tables TermCounts::terms() const {
-    Tables terms{{"flags", to_array(flags_)}};
-    auto* keys = add_table<std::uint64_t>(terms, "keys", flags_.size());
-    auto* documents = add_table<std::int64_t>(terms, "document_counts", flags_.size());
+CountedTerms TermCounts::terms() const {
+    const Owned<std::uint64_t> keys(flags_.size());
+    const Owned<std::int64_t> documents(flags_.size());
     for (const auto [key, term] : known_.slots()) {
         if (term.documents == 0) continue;
         keys[term.number] = key;
         documents[term.number] = term.documents;
     }
-    WordList spelt = spellings_.usual({documents, flags_.size()});
-    terms["text"] = to_array(std::move(spelt.codes));
-    terms["text_ends"] =
-        to_array(std::vector<std::int64_t>(spelt.starts.begin() + 1, spelt.starts.end()));
-    return terms;
+    WordList spelt = spellings_.usual({documents.begin(), flags_.size()});
+    std::vector<std::int64_t> ends(spelt.starts.begin() + 1, spelt.starts.end());
+    return {keys, documents, to_array(flags_), to_array(std::move(spelt.codes)),
+            to_array(std::move(ends))};
 }
 
-Tables TermCounts::matrix(const Tables& choice, Weighting weighting, int jobs) const {
-    const auto columns = table<std::int32_t>(choice, "columns", flags_.size());
-    const auto idf = table<float>(choice, "idf");
+OwnedCsr<float> TermCounts::matrix(std::span<const std::int32_t> columns,
+                                   std::span<const float> idf, Weighting weighting,
+                                   int jobs) const {
+    require(columns.size() == flags_.size(), "there must be one column a term");
     std::vector<Entry> entries;  // by term, so that one read gives both
     for (const std::int32_t column : columns) {
-        require_intact(column < std::ssize(idf), "columns");
+        require(column < std::ssize(idf), "a column has no idf");
         entries.push_back({static_cast<std::uint32_t>(column), column < 0 ? 0 : idf[column]});
     }
     return build_matrix(blocks_.size(), jobs, [&](std::size_t index, RowBlock& rows) {

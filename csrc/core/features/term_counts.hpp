@@ -8,17 +8,24 @@
 
 namespace pk {
 
+// A corpus's terms, in order of first occurrence.
+struct CountedTerms {
+    Owned<std::uint64_t> keys;
+    Owned<std::int64_t> document_counts;
+    Owned<std::uint8_t> flags;
+    Owned<char32_t> text;  // their spellings, end to end
+    Owned<std::int64_t> text_ends;
+};
+
 class TermCounts {
   public:
     TermCounts(const Analyzer& analyzer, std::span<const Document> documents, int jobs);
 
-    // For each term, in order of first occurrence: "keys", "document_counts", "flags", and the
-    // "text_ends" of its code points in "text".
-    Tables terms() const;
+    CountedTerms terms() const;
 
-    // The corpus as CSR. `choice` gives "columns", each term's column or -1, and each column's
-    // "idf".
-    Tables matrix(const Tables& choice, Weighting weighting, int jobs) const;
+    // The corpus's rows, given each term's column or -1, and each column's idf.
+    OwnedCsr<float> matrix(std::span<const std::int32_t> columns, std::span<const float> idf,
+                           Weighting weighting, int jobs) const;
 
   private:
     // The bags of a run of documents, end to end.

@@ -2,17 +2,13 @@
 
 #include <numeric>
 
+#include "core/common/errors.hpp"
 #include "core/common/tally.hpp"
 
 namespace pk {
 namespace {
 
 std::uint64_t key_of_column(std::uint32_t column) { return mix(std::uint64_t{column} + 1); }
-
-struct WeighedWord {
-    Span span;
-    double weight;
-};
 
 void keep_heaviest(std::vector<WeighedWord>& words, std::size_t top) {
     const auto kept = words.begin() + static_cast<std::ptrdiff_t>(std::min(top, words.size()));
@@ -24,9 +20,9 @@ void keep_heaviest(std::vector<WeighedWord>& words, std::size_t top) {
 
 }  // namespace
 
-Tables Vectorizer::build_vocabulary(const Tables& columns) {
-    const auto keys = table<std::uint64_t>(columns, "keys");
-    const auto idf = table<float>(columns, "idf", keys.size());
+Tables Vectorizer::build_vocabulary(std::span<const std::uint64_t> keys,
+                                    std::span<const float> idf) {
+    require(keys.size() == idf.size(), "there must be one idf a key");
     std::vector<VocabularyEntry> entries;
     entries.reserve(keys.size());
     for (std::uint32_t column = 0; column < keys.size(); ++column) {
@@ -89,7 +85,7 @@ std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory) co
     return entries;
 }
 
-Tables Vectorizer::transform(std::span<const Document> documents, int jobs) const {
+OwnedCsr<float> Vectorizer::transform(std::span<const Document> documents, int jobs) const {
     const auto bounds = document_chunks(documents);
     return build_matrix(bounds.size() - 1, jobs, [&](std::size_t index, RowBlock& rows) {
         const Scratch<RowMemory> memory;
@@ -99,10 +95,11 @@ Tables Vectorizer::transform(std::span<const Document> documents, int jobs) cons
     });
 }
 
-Tables Vectorizer::weigh_words(const Document& document, const Tables& terms,
-                               std::size_t top) const {
-    const auto columns = table<std::int32_t>(terms, "columns");
-    const auto weights = table<double>(terms, "weights", columns.size());
+std::vector<WeighedWord> Vectorizer::weigh_words(const Document& document,
+                                                 std::span<const std::int32_t> columns,
+                                                 std::span<const double> weights,
+                                                 std::size_t top) const {
+    require(columns.size() == weights.size(), "there must be one weight a column");
     const Scratch<RowMemory> memory;
     KeyMap<double> shares(columns.size());  // of one occurrence
     for (std::size_t i = 0; i < columns.size(); ++i) shares[key_of_column(columns[i])] = weights[i];
@@ -138,20 +135,10 @@ Tables Vectorizer::weigh_words(const Document& document, const Tables& terms,
         if (words.size() / 2 > top) keep_heaviest(words, top);
     }
     keep_heaviest(words, top);
-
-    Tables result;
-    auto* starts = add_table<std::int64_t>(result, "starts", words.size());
-    auto* ends = add_table<std::int64_t>(result, "ends", words.size());
-    auto* sums = add_table<double>(result, "weights", words.size());
-    for (const auto [span, weight] : words) {
-        *starts++ = span.start;
-        *ends++ = span.end;
-        *sums++ = weight;
-    }
-    return result;
+    return words;
 }
 
-Tables Vectorizer::columns() const {
+VocabularyColumns Vectorizer::columns() const {
     std::vector<std::uint64_t> keys(width_);
     std::vector<float> idf(width_);
     for (const auto& [key, entry] : vocabulary_.records()) {
@@ -159,7 +146,7 @@ Tables Vectorizer::columns() const {
         keys[entry.column] = key;
         idf[entry.column] = entry.value;
     }
-    return {{"keys", to_array(std::move(keys))}, {"idf", to_array(std::move(idf))}};
+    return {to_array(std::move(keys)), to_array(std::move(idf))};
 }
 
 }  // namespace pk

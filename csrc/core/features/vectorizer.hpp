@@ -1,4 +1,8 @@
 // Text to a weighted sparse row, by a fixed vocabulary.
+//
+// The table "vocabulary" is a perfect hash of 16-byte records, which holds no spelling. If 北京 is
+// column 7 with an idf of 2.5, the slot of its key holds {that key, 7, 2.5}. Any other term that
+// lands there has another key, and so is unknown. A vacant slot is {0, UINT32_MAX, 0}.
 #pragma once
 
 #include "core/features/analyzer.hpp"
@@ -11,6 +15,17 @@ struct VocabularyEntry {
     Entry entry;  // the term's column and idf
 };
 
+// Of each column.
+struct VocabularyColumns {
+    Owned<std::uint64_t> keys;
+    Owned<float> idf;
+};
+
+struct WeighedWord {
+    Span span;
+    double weight;
+};
+
 struct RowMemory {
     AnalysisMemory analysis;
     Buffer<const VocabularyEntry*> probes;
@@ -20,8 +35,8 @@ struct RowMemory {
 
 class Vectorizer {
   public:
-    // From each column's "keys" and "idf".
-    static Tables build_vocabulary(const Tables& columns);
+    // From each column's key and idf.
+    static Tables build_vocabulary(std::span<const std::uint64_t> keys, std::span<const float> idf);
 
     Vectorizer(const Analyzer& analyzer, Weighting weighting, const Tables& vocabulary,
                std::size_t width);
@@ -31,16 +46,15 @@ class Vectorizer {
     // Unsorted. It lives in `memory`.
     std::span<Entry> row(const Document& document, RowMemory& memory) const;
 
-    // As CSR.
-    Tables transform(std::span<const Document> documents, int jobs) const;
+    OwnedCsr<float> transform(std::span<const Document> documents, int jobs) const;
 
-    // Shares each of some "columns"' "weights" evenly among the characters of its occurrences, and
-    // sums them by word. Gives the "starts", "ends" and "weights" of the `top` words that weigh
-    // most either way, the heaviest first.
-    Tables weigh_words(const Document& document, const Tables& terms, std::size_t top) const;
+    // Shares each of some columns' weights evenly among the characters of its occurrences, and sums
+    // them by word. Gives the `top` words that weigh most either way, the heaviest first.
+    std::vector<WeighedWord> weigh_words(const Document& document,
+                                         std::span<const std::int32_t> columns,
+                                         std::span<const double> weights, std::size_t top) const;
 
-    // Each column's "keys" and "idf".
-    Tables columns() const;
+    VocabularyColumns columns() const;
 
   private:
     // Each entry holds its term's idf.

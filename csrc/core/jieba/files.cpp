@@ -44,8 +44,7 @@ double read_decimal(std::string_view text) {
 
 }  // namespace
 
-Entries read_entries(const Tables& tables, bool with_parts_of_speech) {
-    const auto bytes = table<Byte>(tables, "file");
+Entries read_entries(std::span<const std::uint8_t> bytes, bool with_parts_of_speech) {
     Entries entries;
     entries.words.codes.reserve(bytes.size() / 3);
     entries.words.starts.reserve(bytes.size() / 12);
@@ -85,8 +84,7 @@ Entries read_entries(const Tables& tables, bool with_parts_of_speech) {
 
 // A line is an opcode and its argument: V before a state or a character, and F before a score.
 // The opcodes s, which store the last entry, have no line of their own.
-Tables read_emissions(const Tables& tables, double unseen) {
-    const auto bytes = table<char>(tables, "file");
+Owned<double> read_emissions(std::span<const char> bytes, double unseen) {
     std::vector<double> scores(std::size_t{4} * kHanCount, unseen);
     KeyMap<double> parsed;  // most scores come many times
     std::size_t state = 0;
@@ -99,7 +97,7 @@ Tables read_emissions(const Tables& tables, double unseen) {
             std::from_chars(std::to_address(line.begin() + 3), std::to_address(line.end()), code,
                             16);
         } else if (line.starts_with('V')) {
-            state = std::string_view("BEMS").find(line.substr(1));
+            state = kPositionLetters.find(line.substr(1));
         } else if (line.starts_with('F') && is_han(code)) {
             require_intact(state < 4 && line.find('e') == std::string::npos, "emissions");
             double& score = parsed[mix(std::hash<std::string_view>{}(line))];
@@ -108,7 +106,7 @@ Tables read_emissions(const Tables& tables, double unseen) {
         }
     }
     require_intact(code != 0, "emissions");
-    return {{"emissions", to_array(std::move(scores))}};
+    return to_array(std::move(scores));
 }
 
 }  // namespace pk::jieba

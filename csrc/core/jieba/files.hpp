@@ -1,5 +1,4 @@
-// The two files of jieba's that every first cut waits for, read from the table "file". Decoding
-// and unpickling them in Python would take a third of the start-up.
+// The two files of jieba's that every first cut waits for.
 #pragma once
 
 #include "core/text/dictionary.hpp"
@@ -13,9 +12,11 @@ struct Entries {
 };
 
 // Lines of UTF-8: a word, a space, its frequency, and perhaps a space and its part of speech.
-Entries read_entries(const Tables& tables, bool with_parts_of_speech);
+Entries read_entries(std::span<const std::uint8_t> bytes, bool with_parts_of_speech);
 
 // WordHmm's "emissions", from {state: {character: score}} in pickle's text protocol.
-Tables read_emissions(const Tables& tables, double unseen);
+// Reading the opcodes here is worth its oddness: through `pickle`, the benchmark "import to first
+// token" takes a quarter longer, since 35,000 strings and floats are made only to be copied.
+Owned<double> read_emissions(std::span<const char> bytes, double unseen);
 
 }  // namespace pk::jieba

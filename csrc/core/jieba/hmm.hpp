@@ -14,6 +14,7 @@ namespace pk::jieba {
 
 // A character's place in its word, in the order of their initials. A tie goes to the later.
 enum Position : std::uint8_t { kBegin, kEnd, kMiddle, kSingle };
+inline constexpr std::string_view kPositionLetters = "BEMS";
 
 // The characters that jieba takes for Chinese.
 inline constexpr char32_t kFirstHan = 0x4E00, kHanCount = 0x9FD6 - kFirstHan;

@@ -9,16 +9,23 @@ std::vector<std::size_t> text_chunks(const std::vector<Text>& texts) {
     return chunk_bounds(texts.size(), [&](std::size_t i) { return texts[i].size; });
 }
 
-Tables Matcher::build(const Segmenter& segmenter, const std::vector<Text>& words) {
+Tables Matcher::build(const Segmenter& segmenter, const std::vector<Text>& words,
+                      std::vector<EntryRole> roles, ModifierWindow window) {
     require(words.size() <= Dictionary::kMaxValue, "a lexicon may have at most 1,048,575 words");
-    return Dictionary::build(segmenter.folded(words), [](auto places) { return places[0] + 1; });
+    require(words.size() == roles.size(), "there must be one role a word");
+    Tables tables =
+        Dictionary::build(segmenter.folded(words), [](auto places) { return places[0] + 1; });
+    roles.insert(roles.begin(), EntryRole{});
+    tables["roles"] = to_array(std::move(roles));
+    tables["reach"] = to_array(std::vector{window});
+    return tables;
 }
 
 Matcher::Matcher(const Segmenter& segmenter, const Tables& tables)
     : segmenter_(segmenter),
       entries_(tables),
       roles_(table<EntryRole>(tables, "roles")),
-      reach_(table<Reach>(tables, "reach", 1)[0]) {
+      window_(table<ModifierWindow>(tables, "reach", 1)[0]) {
     require_intact(!roles_.empty(), "roles");
 }
 
@@ -80,7 +87,7 @@ void Matcher::find_words(const CutText& text, MatchMemory& memory) const {
 bool Matcher::is_term(std::span<const Word> words, std::size_t i) const {
     const EntryRole role = roles_[words[i].entry];
     if (!role.is(EntryRole::kTerm)) return false;
-    return role.degree == 0 || reach_.before == 0 || i + 1 == words.size() ||
+    return role.degree == 0 || window_.before == 0 || i + 1 == words.size() ||
            words[i + 1].opens_clause || !roles_[words[i + 1].entry].is(EntryRole::kTerm);
 }
 
@@ -99,20 +106,20 @@ Mention Matcher::weigh(std::span<const Word> words, std::uint32_t i) const {
         }
     };
     float effect = 1;
-    for (std::uint32_t j = i; j > 0 && i - j < reach_.before && !words[j].opens_clause; --j) {
+    for (std::uint32_t j = i; j > 0 && i - j < window_.before && !words[j].opens_clause; --j) {
         if (is_term(words, j - 1) || roles_[words[j - 1].entry].is(EntryRole::kContrast)) break;
         apply(j - 1, effect, true);
-        effect *= reach_.decay;
+        effect *= window_.decay;
     }
     std::size_t last = i + 1;
-    while (last < words.size() && last - i <= reach_.after + reach_.before &&
+    while (last < words.size() && last - i <= window_.after + window_.before &&
            !words[last].opens_clause && !is_term(words, last))
         ++last;
     if (last < words.size() && !words[last].opens_clause && is_term(words, last))
-        last -= std::min<std::size_t>(reach_.before, last - i - 1);
+        last -= std::min<std::size_t>(window_.before, last - i - 1);
     effect = 1;
-    for (std::size_t j = i + 1; j < last && j - i <= reach_.after; ++j, effect *= reach_.decay) {
-        apply(j, effect, j - i <= reach_.negating);
+    for (std::size_t j = i + 1; j < last && j - i <= window_.after; ++j, effect *= window_.decay) {
+        apply(j, effect, j - i <= window_.negating);
     }
     return {i, 0, strength * (1 - reversal), strength * reversal};
 }
@@ -142,8 +149,8 @@ void Matcher::read(const Passage& passage, MatchMemory& memory) const {
         }
         if (roles_[word.entry].is(EntryRole::kContrast)) {
             for (; unturned < mentions.size(); ++unturned)
-                scale(mentions[unturned], 1 - reach_.contrast);
-            stress = 1 + reach_.contrast;
+                scale(mentions[unturned], 1 - window_.contrast);
+            stress = 1 + window_.contrast;
         } else if (is_term(memory.words, i)) {
             mentions.push_back(weigh(memory.words, i));
             mentions.back().sentence = sentence;
@@ -152,7 +159,7 @@ void Matcher::read(const Passage& passage, MatchMemory& memory) const {
     }
     std::erase_if(mentions,
                   [&](Mention each) { return !passage.owns(memory.words[each.word].span.start); });
-    if (reach_.once != 0) drop_repeats(passage.offset == 0, memory);
+    if (window_.once != 0) drop_repeats(passage.offset == 0, memory);
 }
 
 void Matcher::drop_repeats(bool opens_text, MatchMemory& memory) const {
@@ -170,27 +177,26 @@ void Matcher::drop_repeats(bool opens_text, MatchMemory& memory) const {
     });
 }
 
-Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
-                      const LinearModel* terms, int jobs) const {
-    const auto all = table<float>(weights, "weights");
-    const std::size_t width = all.size() / (2 * roles_.size());
-    require_intact(all.size() == 2 * width * roles_.size(), "weights");
-    require_intact(terms == nullptr || terms->width() == width, "terms");
-    Tables result;
-    auto* scores = add_table<double>(result, "scores", texts.size() * width);
+Owned<double> Matcher::score(const std::vector<Text>& texts, std::span<const float> weights,
+                             const LinearScorer* terms, int jobs) const {
+    const std::size_t width = weights.size() / (2 * entries());
+    require_intact(weights.size() == 2 * width * entries(), "weights");
+    require_intact(terms == nullptr || terms->outputs() == width, "terms");
+    Owned<double> scores(texts.size() * width);
     const auto bounds = text_chunks(texts);
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
         const Scratch<MatchMemory> memory;
-        const Scratch<PredictionMemory> term_memory;
+        const Scratch<ScoringMemory> term_memory;
         Document document;
         for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
-            double* sums = scores + i * width;
+            double* sums = scores.begin() + i * width;
             std::fill_n(sums, width, 0);
             const std::size_t passages = Passage::count(texts[i]);
             for (std::size_t passage = 0; passage < passages; ++passage) {
                 read(Passage::of(texts[i], passage), *memory);
                 for (const Mention mention : memory->mentions) {
-                    const float* row = all.data() + 2 * width * memory->words[mention.word].entry;
+                    const float* row =
+                        weights.data() + 2 * width * memory->words[mention.word].entry;
                     for (std::size_t k = 0; k < width; ++k)
                         sums[k] += mention.plain * row[k] + mention.reversed * row[width + k];
                 }
@@ -199,35 +205,40 @@ Tables Matcher::score(const std::vector<Text>& texts, const Tables& weights,
             document.text = texts[i];
             document.ends.clear();
             if (passages == 1) document.ends.assign(memory->tokens.begin(), memory->tokens.end());
-            const auto added = terms->predict(document, true, *term_memory);
+            const auto added = terms->score(document, *term_memory).values;
             for (std::size_t k = 0; k < width; ++k) sums[k] += added[k];
         }
     });
-    return result;
+    return scores;
 }
 
-Tables Matcher::survey(const std::vector<Text>& texts) const {
-    std::vector<std::int64_t> sentences, mentions;
-    std::vector<float> strengths;
+Survey Matcher::survey(const std::vector<Text>& texts) const {
+    Survey found;
+    auto& [sentences, mentions] = found;
     const Scratch<MatchMemory> memory;
-    std::int64_t earlier = 0;  // sentences
     for (std::int64_t i = 0; i < std::ssize(texts); ++i) {
         if (i % 16 == 0) poll_interrupt();
         read(Passage::whole(texts[i]), *memory);
-        for (const auto [span, opens] : memory->sentences) {
-            sentences.insert(sentences.end(), {i, span.start, span.end, static_cast<int>(opens)});
+        const std::int64_t first_sentence = std::ssize(sentences.texts);
+        for (const auto [span, opens_paragraph] : memory->sentences) {
+            sentences.texts.push_back(i);
+            sentences.starts.push_back(span.start);
+            sentences.ends.push_back(span.end);
+            sentences.opens_paragraph.push_back(static_cast<std::uint8_t>(opens_paragraph));
         }
         for (const Mention mention : memory->mentions) {
             const Word word = memory->words[mention.word];
-            mentions.insert(mentions.end(), {i, earlier + mention.sentence, mention.word,
-                                             word.span.start, word.span.end, word.entry});
-            strengths.insert(strengths.end(), {mention.plain, mention.reversed});
+            mentions.texts.push_back(i);
+            mentions.sentences.push_back(first_sentence + mention.sentence);
+            mentions.places.push_back(mention.word);
+            mentions.starts.push_back(word.span.start);
+            mentions.ends.push_back(word.span.end);
+            mentions.terms.push_back(word.entry - 1);
+            mentions.plain.push_back(mention.plain);
+            mentions.reversed.push_back(mention.reversed);
         }
-        earlier += std::ssize(memory->sentences);
     }
-    return {{"sentences", to_array(std::move(sentences))},
-            {"mentions", to_array(std::move(mentions))},
-            {"strengths", to_array(std::move(strengths))}};
+    return found;
 }
 
 }  // namespace pk

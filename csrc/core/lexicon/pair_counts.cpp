@@ -98,9 +98,9 @@ class GrowingTable {
         std::ranges::copy(more, values_.get() + std::exchange(size_, size));
     }
 
-    Array finish() {
+    Owned<std::int32_t> finish() {
         std::int32_t* values = values_.get();
-        return to_array(values, size_, std::move(values_));
+        return {values, size_, std::move(values_)};
     }
 
   private:
@@ -115,12 +115,14 @@ struct Block {
 }  // namespace
 
 // One word's row at a time, so that the only pairs in memory are those that are kept.
-Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_count, int jobs) {
-    const auto ids = table<std::int32_t>(stream, "ids");
-    const auto starts = table<std::int64_t>(stream, "starts");
-    const auto rows = table<std::uint8_t>(stream, "rows");
-    const auto columns = table<std::uint8_t>(stream, "columns", rows.size());
-    require_intact(!starts.empty() && ids.size() < INT32_MAX && window < INT32_MAX, "starts");
+PairCounts count_pairs(const PairProblem& problem, int jobs) {
+    const auto ids = problem.ids;
+    const auto starts = problem.starts;
+    const auto rows = problem.rows;
+    const std::size_t window = problem.window;
+    require(rows.size() == problem.columns.size(), "rows and columns must have a byte a word");
+    require(!starts.empty() && ids.size() < INT32_MAX && window < INT32_MAX,
+            "the texts may hold at most 2 billion words: count in shards");
     const SparseRows texts{starts.data(),     ids.data(),  nullptr,
                            starts.size() - 1, rows.size(), ids.size()};
     texts.validate();
@@ -158,7 +160,8 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
                 counts[word] -= static_cast<std::int32_t>(spans.size());  // each place with itself
             for (const std::int32_t other : std::span(touched, found)) {
                 const std::int32_t count = std::exchange(counts[other], 0);
-                if (std::cmp_less(count, min_count) || columns[other] == 0) continue;
+                if (std::cmp_less(count, problem.min_count) || problem.columns[other] == 0)
+                    continue;
                 block.indices.push_back(other);
                 block.data.push_back(count);
                 ++indptr[word + 1];
@@ -177,10 +180,8 @@ Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_cou
         }
     }
     std::partial_sum(indptr.begin(), indptr.end(), indptr.begin());
-    return {{"frequencies", to_array(std::move(contexts.frequencies))},
-            {"indptr", to_array(std::move(indptr))},
-            {"indices", indices.finish()},
-            {"data", data.finish()}};
+    return {{to_array(std::move(indptr)), indices.finish(), data.finish()},
+            to_array(std::move(contexts.frequencies))};
 }
 
 }  // namespace pk

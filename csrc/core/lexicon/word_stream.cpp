@@ -67,9 +67,8 @@ WordList WordStream::usual_spellings() const {
     return spellings_.usual(uses);
 }
 
-Tables WordStream::release() {
-    return {{"ids", to_array(std::exchange(ids_, {}))},
-            {"starts", to_array(std::exchange(starts_, {0}))}};
+NumberedTexts WordStream::release() {
+    return {to_array(std::exchange(ids_, {})), to_array(std::exchange(starts_, {0}))};
 }
 
 }  // namespace pk

@@ -7,6 +7,12 @@
 
 namespace pk {
 
+// Text i is the words ids[starts[i]] to ids[starts[i + 1] - 1].
+struct NumberedTexts {
+    Owned<std::int32_t> ids;
+    Owned<std::int64_t> starts;
+};
+
 class WordStream {
   public:
     // Words are numbered as they first occur, whatever `jobs` is. A personal detail is one word
@@ -17,8 +23,8 @@ class WordStream {
     const WordList& vocabulary() const { return spellings_.folded(); }
     WordList usual_spellings() const;
 
-    // Gives up the "ids" of all the words, and the "starts" of the texts among them.
-    Tables release();
+    // Gives up the texts.
+    NumberedTexts release();
 
   private:
     KeyMap<std::int32_t> numbers_;  // from 1
@@ -27,11 +33,22 @@ class WordStream {
     std::vector<std::int64_t> starts_{0};
 };
 
-// From "ids", "starts", and a byte for each word in "rows" and "columns" that says whether to count
-// it there. Gives the CSR "indptr", "indices" and "data" of the counts that reach `min_count`, and
-// each word's "frequencies". With no window, a count is of the texts that hold both words, and a
-// frequency of those that hold one. With one, a count is of the places at most that far apart, and
-// a frequency is the sum of a word's counts.
-Tables count_pairs(const Tables& stream, std::size_t window, std::size_t min_count, int jobs);
+struct PairProblem {
+    std::span<const std::int32_t> ids;  // as in NumberedTexts
+    std::span<const std::int64_t> starts;
+    std::span<const std::uint8_t> rows, columns;  // for each word: whether to count it there
+    // With no window, a count is of the texts that hold both words, and a frequency of those that
+    // hold one. With one, a count is of the places at most that far apart, and a frequency is the
+    // sum of a word's counts.
+    std::size_t window;
+    std::size_t min_count;  // rarer pairs are dropped
+};
+
+struct PairCounts {
+    OwnedCsr<std::int32_t> counts;
+    Owned<std::int64_t> frequencies;  // of each word
+};
+
+PairCounts count_pairs(const PairProblem& problem, int jobs);
 
 }  // namespace pk

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/common/errors.hpp"
 #include "core/common/perfect_hash.hpp"
 #include "core/common/simd.hpp"
 #include "core/sequence/lattice.hpp"
@@ -15,10 +16,10 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "keys and model files assume it");
 
-using Tag = unsigned;
-constexpr Tag kBegin = 0, kMiddle = 1, kEnd = 2, kSingle = 3;
+using namespace crf_layout;
 
-using Row = std::array<std::int16_t, 16>;
+using Tag = unsigned;
+using Row = std::array<std::int16_t, kRowSize>;
 
 // 24 bits of a pattern's hash, and a byte that only that pattern may read.
 struct Keyed {
@@ -34,7 +35,7 @@ struct Keyed {
 };
 
 struct Pair {
-    std::array<std::int8_t, 12> weights;  // one byte each halves what the cache must hold
+    PairWeights weights;
     Keyed continuations;  // has the `continuation_bit` of each known word that begins so
 };
 
@@ -46,10 +47,6 @@ std::uint8_t continuation_bit(std::uint64_t key) { return 1 << (key >> 32 & 7); 
 // The shift lets the last symbols reach more than the top bits of the product.
 PK_INLINE std::uint64_t hash_of(std::uint64_t key) { return scramble(key ^ (key >> 31)); }
 
-// Outweighs any sum of trained weights.
-constexpr std::int16_t kDecisive = 16000;
-constexpr std::size_t kTypes = 16;
-
 class CrfTagger final : public Tagger {
   public:
     explicit CrfTagger(const Tables& tables)
@@ -58,7 +55,7 @@ class CrfTagger final : public Tagger {
           pairs_(tables, "pairs"),
           type_pairs_(table<Row>(tables, "type_pair_weights", kTypes * kTypes + 1)),
           words_(tables, "words"),
-          word_rows_(table<Row>(tables, "word_weights", 256)),
+          word_rows_(table<Row>(tables, "word_weights", kWordRows)),
           transitions_(table<std::int16_t>(tables, "transitions", 16)),
           scale_(table<double>(tables, "scale", 1)[0]),
           vocabulary_(tables) {
@@ -278,19 +275,18 @@ class CrfTagger final : public Tagger {
 
 }  // namespace
 
-Tables build_crf_maps(const Tables& patterns) {
+Tables build_crf_maps(const CrfPatterns& patterns) {
+    const auto [pair_keys, weights, word_keys, rows] = patterns;
+    require(pair_keys.size() == weights.size() && word_keys.size() == rows.size(),
+            "there must be one row a key");
     std::map<std::uint64_t, Pair> pairs;  // by hash
     const auto pair_at = [&](std::uint64_t key) -> Pair& {
         const std::uint64_t hash = hash_of(key << 32 >> 32);
         return pairs.try_emplace(hash, Pair{{}, Keyed::of(hash, 0)}).first->second;
     };
-    const auto pair_keys = table<std::uint64_t>(patterns, "pair_keys");
-    const auto weights = table<decltype(Pair::weights)>(patterns, "pair_weights", pair_keys.size());
     for (std::size_t i = 0; i < pair_keys.size(); ++i) pair_at(pair_keys[i]).weights = weights[i];
 
     std::map<std::uint64_t, Word> words;
-    const auto word_keys = table<std::uint64_t>(patterns, "word_keys");
-    const auto rows = table<std::uint8_t>(patterns, "word_rows", word_keys.size());
     for (std::size_t i = 0; i < word_keys.size(); ++i) {
         words[hash_of(word_keys[i])] = Word::of(hash_of(word_keys[i]), rows[i]);
         pair_at(word_keys[i]).continuations.bits |= continuation_bit(word_keys[i]);

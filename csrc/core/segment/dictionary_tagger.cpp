@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/common/errors.hpp"
 #include "core/segment/crf_tagger.hpp"
 #include "core/segment/route.hpp"
 
@@ -197,21 +198,21 @@ class DictionaryTagger final : public Tagger {
 }  // namespace
 
 Tables build_word_costs(const CharacterTable& characters, const std::vector<Text>& words,
-                        const Tables& frequencies) {
-    const auto counts = table<double>(frequencies, "frequency", words.size());
+                        std::span<const double> frequencies) {
+    require(frequencies.size() == words.size(), "there must be one frequency a word");
     WordList folded;
     folded.add(characters, words);
-    const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
-    require_intact(!counts.empty() && std::ranges::min(counts) > 0 && std::isfinite(total),
-                   "frequency");
+    const double total = std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
+    require(!words.empty() && std::ranges::min(frequencies) > 0 && std::isfinite(total),
+            "the frequencies must be positive, and their sum finite");
 
     Tables tables = Dictionary::build(folded, [&](std::span<const std::uint32_t> places) {
         double count = 0;
-        for (const std::uint32_t place : places) count += counts[place];
+        for (const std::uint32_t place : places) count += frequencies[place];
         return cost_of(count / total);
     });
     // An unknown unit is half as likely as a word seen once, or as the rarest if that is rarer.
-    const double rarest = std::min(std::ranges::min(counts), 1.0);
+    const double rarest = std::min(std::ranges::min(frequencies), 1.0);
     tables["unknown_cost"] = to_array(std::vector{cost_of(rarest / total / 2)});
     return tables;
 }

@@ -92,7 +92,7 @@ double Segmenter::confidence(Text text, std::size_t start, std::size_t end) cons
     return tagger_->confidence(units.symbols, {unit_at(start), unit_at(end - 1) + 1});
 }
 
-Tables Segmenter::units(const std::vector<Text>& texts) const {
+CorpusUnits Segmenter::units(const std::vector<Text>& texts) const {
     std::vector<Symbol> symbols;
     std::vector<std::uint32_t> ends;
     std::vector<std::int64_t> counts;
@@ -103,9 +103,7 @@ Tables Segmenter::units(const std::vector<Text>& texts) const {
         ends.insert(ends.end(), units.ends.begin(), units.ends.end());
         counts.push_back(std::ssize(units.ends));
     }
-    return {{"symbols", to_array(std::move(symbols))},
-            {"unit_ends", to_array(std::move(ends))},
-            {"unit_counts", to_array(std::move(counts))}};
+    return {to_array(std::move(symbols)), to_array(std::move(ends)), to_array(std::move(counts))};
 }
 
 BatchCutter::BatchCutter(const Segmenter& segmenter, std::vector<Text> texts, int jobs)

@@ -49,6 +49,13 @@ struct CutMemory {
     Buffer<std::uint32_t> ends;
 };
 
+// The units of some texts, end to end.
+struct CorpusUnits {
+    Owned<Symbol> symbols;
+    Owned<std::uint32_t> ends;   // in the characters of the unit's own text
+    Owned<std::int64_t> counts;  // of each text
+};
+
 class Segmenter {
   public:
     Segmenter(const Tables& tables, std::shared_ptr<const Tagger> tagger, const Tables& user_words);
@@ -76,8 +83,8 @@ class Segmenter {
     // For the token at [start, end) of the text; see Tagger::confidence.
     double confidence(Text text, std::size_t start, std::size_t end) const;
 
-    // For training: the texts' "symbols", their "unit_ends", and each text's "unit_counts".
-    Tables units(const std::vector<Text>& texts) const;
+    // For training.
+    CorpusUnits units(const std::vector<Text>& texts) const;
 
   private:
     void find_user_words(Units units, std::vector<FixedWord>& found) const;

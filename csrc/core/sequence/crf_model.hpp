@@ -9,7 +9,11 @@ namespace pk {
 
 // A model's tables, checked. "indptr", "indices" and "data" are a CSR matrix of weights, features
 // by labels; "names" are the features', if they have any; "transitions" has (labels + 1)² scores,
-// as Chain::with_edges takes them.
+// as Chain::with_edges takes them. With the labels A and B:
+//
+//     names "xyz"   name_ends 1 3   indptr 0 2 3   indices 0 1 1   data 0.5 -0.5 2
+//
+// The feature "x" adds 0.5 to A and -0.5 to B, and the feature "yz" adds 2 to B.
 struct CrfTables {
     CrfTables(const Tables& tables, std::size_t labels);
 

@@ -104,7 +104,7 @@ AlignedVector<float> train_perceptron(const CrfParameters& layout, const Progres
             epoch.weight_norm = std::sqrt(epoch.weight_norm);
             progress(epoch);
         }
-        if (epoch.objective < settings.flatness * static_cast<double>(order.size())) break;
+        if (epoch.objective < settings.epsilon * static_cast<double>(order.size())) break;
     }
     return perceptron.average();
 }

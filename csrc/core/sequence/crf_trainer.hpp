@@ -22,7 +22,7 @@ struct CrfProblem {
     const Transition* transitions;
 
     // By default the objective is -log likelihood + c1 · Σ |weight| + c2 · Σ weight². The averaged
-    // perceptron reads only `max_iterations` and `flatness`, the share of mistakes to stop below.
+    // perceptron reads only `max_iterations` and `epsilon`, the share of mistakes to stop below.
     bool perceptron;
     double c2;
     Optimizer optimizer;

@@ -182,8 +182,7 @@ class Writer {
 
 }  // namespace
 
-Tables read_crfsuite(const Tables& file) {
-    const auto bytes = table<char>(file, "file");
+Tables read_crfsuite(std::span<const char> bytes) {
     const Reader reader(bytes);
     require(bytes.size() >= 4 && reader.read<Tag>(0) == Header{}.magic, "it is no CRFsuite model");
     const auto header = reader.read<Header>(0);
@@ -229,7 +228,7 @@ Tables read_crfsuite(const Tables& file) {
     return model;
 }
 
-Tables write_crfsuite(const Tables& model) {
+Owned<char> write_crfsuite(const Tables& model) {
     const Names labels(model, "label");
     const CrfTables crf(model, labels.size());
     Writer writer;
@@ -263,7 +262,7 @@ Tables write_crfsuite(const Tables& model) {
         writer.add_index(tag("AFRF"), crf.starts.first(header.features + 1), 0);
     header.size = writer.here();
     writer.put(0, header);
-    return {{"file", to_array(std::move(writer.bytes))}};
+    return to_array(std::move(writer.bytes));
 }
 
 }  // namespace pk

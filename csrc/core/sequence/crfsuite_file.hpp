@@ -9,8 +9,7 @@
 
 namespace pk {
 
-// Each takes or gives the file's bytes as the table "file".
-Tables read_crfsuite(const Tables& file);
-Tables write_crfsuite(const Tables& model);
+Tables read_crfsuite(std::span<const char> bytes);
+Owned<char> write_crfsuite(const Tables& model);
 
 }  // namespace pk

@@ -24,10 +24,8 @@ void ItemRows::append(const Items& items) {
     values_.insert(values_.end(), items.values.begin(), items.values.end());
 }
 
-Tables ItemRows::tables() const {
-    Tables tables{{"indptr", to_array(starts_)},
-                  {"indices", to_array(columns_)},
-                  {"data", to_array(values_)}};
+Tables ItemRows::names() const {
+    Tables tables;
     names_.add_to(tables, "name");
     return tables;
 }

@@ -26,8 +26,12 @@ class ItemRows {
   public:
     void append(const Items& items);
 
-    // "indptr", "indices", "data", and the features' "names" and "name_ends".
-    Tables tables() const;
+    // Copies.
+    OwnedCsr<double> matrix() const {
+        return {to_array(starts_), to_array(columns_), to_array(values_)};
+    }
+    // The tables "names" and "name_ends", as a model holds them.
+    Tables names() const;
 
   private:
     KeyMap<std::int32_t> numbers_;  // from 1

@@ -210,15 +210,15 @@ AlignedVector<float> minimize(const Objective& objective, std::span<const float>
     Descent descent(objective, step_sizes, settings);
     const Iteration& state = descent.state;
     const auto is_flat = [&] {
-        return state.gradient_norm <= settings.flatness * std::max(state.weight_norm, 1.0);
+        return state.gradient_norm <= settings.epsilon * std::max(state.weight_norm, 1.0);
     };
     std::vector<double> values{state.objective};
     while (state.number < settings.max_iterations && !is_flat() && descent.step()) {
         poll_interrupt();
         progress(state);
         values.push_back(state.objective);
-        if (settings.patience > 0 && state.number >= settings.patience) {
-            const double gain = values[state.number - settings.patience] - state.objective;
+        if (settings.period > 0 && state.number >= settings.period) {
+            const double gain = values[state.number - settings.period] - state.objective;
             if (gain <= settings.tolerance * std::abs(state.objective)) break;
         }
     }

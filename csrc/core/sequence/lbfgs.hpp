@@ -12,11 +12,11 @@ namespace pk {
 struct Optimizer {
     double c1;  // times the sum of the weights' sizes
     int max_iterations;
-    // It stops when `patience` iterations gain less than `tolerance` of the objective, or when the
-    // gradient is shorter than `flatness` times the weights.
-    int patience;
+    // It stops when `period` iterations gain less than `tolerance` of the objective, or when the
+    // gradient is shorter than `epsilon` times the weights.
+    int period;
     double tolerance;
-    double flatness;
+    double epsilon;
     int memory;  // steps remembered
     int jobs;
 };

@@ -10,7 +10,7 @@
 
 namespace pk {
 
-// As the tables `name`s and `name`_ends hold them.
+// As the tables `name`s and `name`_ends hold them. "ab", "" and "c" are "abc" and 2 2 3.
 class Names {
   public:
     Names(std::span<const char> bytes, std::span<const std::int64_t> ends)

@@ -50,16 +50,22 @@ enum class Kind : std::uint8_t {
 
 struct Char {
     static constexpr std::uint32_t kCodeMask = 0x1FFFFF;
-    std::uint32_t bits;  // kind << 24 | folded code point
+    static constexpr int kKindShift = 24;
+    std::uint32_t bits;  // kind << kKindShift | folded code point
 
     char32_t code() const { return bits & kCodeMask; }
-    Kind kind() const { return static_cast<Kind>(bits >> 24); }
+    Kind kind() const { return static_cast<Kind>(bits >> kKindShift); }
 };
 
 // Folding is one to one, so offsets into folded text are offsets into the original.
+//
+// "character_pages" gives each run of kPageSize code points its page of "character_changes". Ａ is
+// U+FF21, so its change is entry 0x21 of page character_pages[0x1FE]. That is
+// kLetter << 24 | 0xFF40, and 0xFF21 XOR that is the letter a, U+0061.
 class CharacterTable {
   public:
     static constexpr std::size_t kPadding = 4;
+    static constexpr std::size_t kPageSize = 128;
 
     explicit CharacterTable(const Tables& tables)
         : pages_(table<std::uint16_t>(tables, "character_pages", 0x110000 / kPageSize)),
@@ -76,8 +82,6 @@ class CharacterTable {
     }
 
   private:
-    static constexpr std::size_t kPageSize = 128;
-
     template <class Code>
     void fold(const Code* codes, std::size_t size, std::span<Char> chars) const {
         for (std::size_t i = 0; i < size; ++i) {

@@ -1,4 +1,15 @@
 // Words and their values as a double-array trie, read in place from its tables.
+//
+// "alphabet" gives each code point a letter, and "nodes" holds the trie. For 北 with the value 5,
+// 北京 with 7 and 京都 with 9, and the letters 北 1, 京 2 and 都 3, one layout is:
+//
+//     slot      0 (root)   2 (北)   3 (京)   4 (北京)   6 (京都)
+//     letter       0         1        2         2          3
+//     base         1         2        3         0          0
+//     value        0         5        0         7          9
+//
+// 北京 goes from the root to slot 1 + 1, and from there to 2 + 2. 北北 would go on to 2 + 1, whose
+// letter is not 1, so it is no word.
 #pragma once
 
 #include <functional>

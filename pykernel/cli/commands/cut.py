@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from itertools import filterfalse
 
+from pykernel import _core
 from pykernel.cli import options
 from pykernel.cli.answering import answer_texts
 from pykernel.cli.input.source import Batch
@@ -27,7 +28,7 @@ def run(args: Namespace) -> None:
         return list(zip(map(_without_whitespace, batch.texts, cuts)))
 
     def as_lines(batch: Batch) -> str:
-        return segmenter._cut_to_lines(batch.texts, args.jobs)
+        return _core.cut_to_lines(segmenter, batch.texts, args.jobs)
 
     source = options.source(args)._replace(keeps_tabs=True)
     answer_texts(args, source, ("words",), as_rows, as_lines)

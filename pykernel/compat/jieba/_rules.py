@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
 
+    from pykernel._container import Tables
+
 IN_BLOCK, SPACE, DECIMAL = 1, 2, 4  # as in cutter.hpp
 FIRST_HAN, HAN_COUNT = 0x4E00, 0x9FD6 - 0x4E00
 POSITIONS = "BEMS"
@@ -27,11 +29,11 @@ _kinds: dict[str, bytearray] = {}  # where the user has set the pattern for bloc
 def for_words() -> _core.JiebaRules:
     start, moves = unpickle("finalseg/prob_start.p"), unpickle("finalseg/prob_trans.p")
     emissions = map_file(path_of("finalseg/prob_emit.p"))
-    tables = {
+    tables: Tables = {
         "kinds": _kinds.get("words") or _default_kinds("+#&._%-"),
         "start": array("d", map(start.get, POSITIONS)),
         "transitions": array("d", [moves[a].get(b, UNSEEN) for a in POSITIONS for b in POSITIONS]),
-        **_core.read_jieba_emissions(emissions, UNSEEN),
+        "emissions": _core.read_jieba_emissions(emissions, UNSEEN),
     }
     return _core.JiebaRules(tables)
 
@@ -56,7 +58,7 @@ def for_tags() -> _core.JiebaRules:
     allowed = (
         sum(map(bit_of, {*states_of[char]})) if char in states_of else 2**size - 1 for char in rows
     )
-    tables = {
+    tables: Tables = {
         "kinds": _kinds.get("tags") or _default_kinds("+#&._"),
         "start": array("d", map(start.get, states)),
         "transitions": transitions,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pykernel._core import jieba_guess
 from pykernel.compat.jieba._module import stand_in
 from pykernel.compat.jieba._splits import ForcedSplits
 from pykernel.compat.jieba._tokenizer import dt
@@ -18,7 +19,7 @@ def add_force_split(word: str) -> None:
 
 
 def cut(sentence: str | bytes) -> Iterator[str]:
-    yield from dt._guess(sentence)
+    yield from jieba_guess(dt, sentence)
 
 
 def _replace_splits(words: Iterable[str]) -> ForcedSplits:

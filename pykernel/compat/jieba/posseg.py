@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from pykernel._container import map_file
-from pykernel._core import JiebaTags, lazy_tokens
+from pykernel._core import JiebaTags, jieba_tag, lazy_tokens
 from pykernel._core import pair as pair
 from pykernel.compat import jieba
 from pykernel.compat._upstream import upstream
@@ -63,7 +63,7 @@ class POSTokenizer:
         tokenizer = self.tokenizer
         if tokenizer.user_word_tag_tab:
             self.makesure_userdict_loaded()
-        return tokenizer._tag(sentence, HMM, _rules.for_tags(), self._tags)
+        return jieba_tag(tokenizer, sentence, HMM, _rules.for_tags(), self._tags)
 
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
         return lazy_tokens(POSTokenizer.lcut, (self, sentence, HMM))

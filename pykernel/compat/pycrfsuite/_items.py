@@ -14,7 +14,7 @@ class ItemSequence(_core.Items):
     def items(self) -> list[dict[str, float]]:
         rows = _core.ItemRows()
         rows.append(self, len(self), False)
-        return [dict(step) for step in named_steps(rows.tables())]
+        return [dict(step) for step in named_steps(rows)]
 
     def __repr__(self) -> str:
         return f"<ItemSequence of size {len(self)}>"
@@ -22,14 +22,16 @@ class ItemSequence(_core.Items):
     def __reduce__(self) -> tuple[Any, ...]:
         rows = _core.ItemRows()
         rows.append(self, len(self), False)
-        return type(self), ([*map(summed, named_steps(rows.tables()))],)
+        return type(self), ([*map(summed, named_steps(rows))],)
 
 
-def named_steps(tables: dict[str, Any]) -> Iterator[list[tuple[str, float]]]:
-    """Each step's (name, value) pairs, from the tables of ItemRows."""
+def named_steps(rows: _core.ItemRows) -> Iterator[list[tuple[str, float]]]:
+    """Each step's (name, value) pairs."""
+    tables = rows.names()
+    matrix = rows.matrix()
     names = decode_names(tables["names"], tables["name_ends"])
-    for start, end in pairwise(tables["indptr"].tolist()):
-        columns, values = tables["indices"][start:end], tables["data"][start:end]
+    for start, end in pairwise(matrix.indptr.tolist()):
+        columns, values = matrix.indices[start:end], matrix.data[start:end]
         yield [(names[column], value) for column, value in zip(columns, values, strict=True)]
 
 

@@ -134,7 +134,7 @@ class BaseTrainer:
         )
         trainer = forwarding(self._algorithm, self._params)
         labels = self._examples.labels
-        steps = map(summed, named_steps(self._examples.rows.tables()))
+        steps = map(summed, named_steps(self._examples.rows))
         tags = map(list(labels.numbers).__getitem__, labels.tags)
         for length, group in zip(labels.lengths, self._groups, strict=True):
             trainer.append(list(islice(steps, length)), list(islice(tags, length)), group)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.sequence.crf_examples import Examples
 from pykernel.sequence.training import LEARNT, ZERO, Iteration, Settings
 
@@ -54,7 +54,7 @@ def train(examples: Examples, params: dict[str, Any], n_jobs: int | None, log: L
     log.lines("Feature generation", "type: CRF1d")
     log.parameters(of_features)
     pairs, transitions = _weights_to_learn(examples, *of_features.values())
-    size = len(pairs.columns) + np.count_nonzero(transitions == LEARNT)
+    size = len(pairs.indices) + np.count_nonzero(transitions == LEARNT)
     log.lines("", f"Number of features: {size}", f"Seconds required: {log.lap()}", "")
 
     settings = _settings(params, n_jobs)
@@ -86,14 +86,14 @@ def empty_model_file() -> memoryview:
 
 def _weights_to_learn(
     examples: Examples, least: float, all_states: bool, all_transitions: bool
-) -> tuple[Rows, NDArray[Any]]:
+) -> tuple[Csr, NDArray[Any]]:
     sums = examples.pair_sums()
     if all_states and least <= 0:
-        pairs = Rows.of(sums.toarray() >= least)
+        pairs = Csr.of(sums.toarray() >= least)
     else:
         sums.data = sums.data >= least
         sums.eliminate_zeros()
-        pairs = Rows.of(sums)
+        pairs = Csr.of(sums)
     counts = examples.transition_counts()[:-1, :-1]  # CRFsuite scores neither start nor end
     learnt = (counts >= least) & ((counts > 0) | all_transitions)
     return pairs, np.where(np.pad(learnt, (0, 1)), LEARNT, ZERO)
@@ -101,14 +101,14 @@ def _weights_to_learn(
 
 def _settings(params: dict[str, Any], n_jobs: int | None) -> Settings:
     if "c1" not in params:
-        return Settings(params["max_iterations"], flatness=params["epsilon"], perceptron=True)
+        return Settings(params["max_iterations"], epsilon=params["epsilon"], perceptron=True)
     return Settings(
         params["max_iterations"] or 2**31 - 1,  # 0 is no limit
         c1=params["c1"],
         c2=params["c2"],
         tolerance=params["delta"],
-        patience=params["period"],
-        flatness=params["epsilon"],
+        period=params["period"],
+        epsilon=params["epsilon"],
         memory=params["num_memories"],
         n_jobs=n_jobs,
     )

@@ -11,7 +11,7 @@ from sklearn import feature_selection
 from sklearn.utils.multiclass import type_of_target
 
 from pykernel._jit import kernel
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.compat._upstream import passing_through
 from pykernel.features import expected_cross_entropy, information_gain
 
@@ -23,10 +23,10 @@ Doubles = NDArray[np.float64]
 def chi2(X: Any, y: Any) -> tuple[Doubles, Doubles]:
     """Each column's chi-square statistic, from its sum in each class, and its p-value."""
     classes = _class_numbers(X, y)
-    if classes is None or not (rows := Rows.of(X).checked()).values.min() >= 0:
+    if classes is None or not (rows := Csr.of(X).checked()).data.min() >= 0:
         return feature_selection.chi2(X, y)  # type: ignore[no-any-return]
     order, sizes = np.argsort(classes, kind="stable"), np.bincount(classes)
-    statistics = _chi_squares(rows.starts, rows.columns, rows.values, order, sizes, rows.width)
+    statistics = _chi_squares(rows.indptr, rows.indices, rows.data, order, sizes, rows.width)
     tails = _chi_square_tails(statistics, len(sizes) - 1)
     far = statistics > 1000
     tails[far] = special.chdtrc(len(sizes) - 1, statistics[far])
@@ -53,7 +53,7 @@ def mutual_info_classif(
             X, y, discrete_features=discrete_features, n_neighbors=n_neighbors, copy=copy,
             random_state=random_state, n_jobs=n_jobs,
         )  # fmt: skip
-    matrix = sparse.csr_array(Rows.of(X).checked().to_matrix(), copy=True)
+    matrix = sparse.csr_array(Csr.of(X).checked().to_matrix(), copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     gains = information_gain(matrix, classes)
@@ -67,7 +67,7 @@ def mutual_info_classif(
     keys, columns = np.unique(
         matrix.indices.astype(np.int64) * len(values) + ranks, return_inverse=True
     )
-    by_value = expected_cross_entropy(Rows(matrix.indptr, columns, matrix.data, len(keys)), classes)
+    by_value = expected_cross_entropy(Csr(matrix.indptr, columns, matrix.data, len(keys)), classes)
     gains += np.bincount(keys // len(values), by_value, len(gains))
     return np.maximum(gains - expected_cross_entropy(matrix, classes), 0)
 

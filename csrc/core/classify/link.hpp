@@ -1,4 +1,5 @@
-// Scores to probabilities; pykernel/classify/calibration.py explains and fits the numbers.
+// Link functions, which turn a row of scores into probabilities. pykernel/classify/calibration.py
+// explains and fits their numbers.
 #pragma once
 
 #include <algorithm>
@@ -14,13 +15,13 @@ inline double softplus(double x) {
     return x < -9 ? odds - odds * odds / 2 : std::log(1 + odds);
 }
 
-// Model files hold these.
-struct Shift {
-    double offset, lean;
+// x becomes softplus(x + offset + top_weight · the largest x), scaled to sum to one.
+struct SoftplusLink {
+    double offset;
+    double top_weight;
 
-    // x becomes softplus(x + offset + lean · the largest x), scaled to sum to one.
     void to_probabilities(std::span<double> scores) const {
-        const double shift = offset + lean * std::ranges::max(scores);
+        const double shift = offset + top_weight * std::ranges::max(scores);
         double total = 0;
         for (double& value : scores) total += value = softplus(value + shift);
         for (double& value : scores) value /= total;

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pykernel as pk
 from pykernel import _arrays
-from pykernel._sparse import Rows
+from pykernel._sparse import Csr
 from pykernel.classify import CentroidClassifier, GISClassifier, KNNClassifier, NaiveBayes
 from pykernel.classify.instances import cluster_classes
 from pykernel.features import TextVectorizer
@@ -64,7 +64,7 @@ def test_gis_that_reads_every_cluster_is_knn(data):
 
 def test_gis_reads_the_nearest_clusters(data):
     X, y, Q = data
-    clusters = cluster_classes(Rows.of(X), y, 12, 1)
+    clusters = cluster_classes(Csr.of(X), y, 12, 1)
     assert np.bincount(clusters).max() <= 12 < len(y) / 4 and len(set(clusters)) < len(y) / 4
     assert all(len(set(y[clusters == each])) == 1 for each in set(clusters))
 
@@ -101,7 +101,7 @@ def test_centroids(data):
 def test_the_svm_finds_scikit_learns_optimum(data, n_classes):
     X, y = sparse.csr_matrix(normalize(data[0])), (data[1] % n_classes).astype(np.int32)
     emphasis, duals = np.ones((50, n_classes), np.float32), np.zeros((300, n_classes), np.float32)
-    weights = _arrays.train_svm(Rows.of(X), y, emphasis, duals, 0.5, 1e-5, 1000, 1)
+    weights = _arrays.train_svm(Csr.of(X), y, emphasis, duals, 0.5, 1e-5, 1000, 1)
     theirs = LinearSVC(C=0.5, tol=1e-8, intercept_scaling=0.1**0.5).fit(X, y)
     machines = len(theirs.coef_)
     assert_allclose(weights[:-1, -machines:].T, theirs.coef_, atol=1e-3)

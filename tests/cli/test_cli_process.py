@@ -13,7 +13,7 @@ import pytest
 
 import pykernel as pk
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "pykernel"]
 WORDS = " ".join(pk.cut("我爱北京")) + "\n"
 

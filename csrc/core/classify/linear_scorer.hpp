@@ -1,0 +1,59 @@
+// Text to scores: x = scale · row · weights + bias, where the row is the text's TF-IDF weights.
+//
+// The tables are "weights", "scale" and "bias". The weights are 16-bit, a term's side by side, with
+// kPadding zeros after the last, so that a vector load may run past the end. For three terms and
+// two outputs:
+//
+//     weights   100 -100 | -40 40 | 0 8 | 0 0 ... 0      scale  0.01      bias  0.5 -0.5
+//
+// A row with 0.6 in column 0 and 0.8 in column 1 then scores
+//
+//     x[0] = 0.01 · (0.6 · 100 + 0.8 · -40) + 0.5 = 0.78      x[1] = -0.78
+#pragma once
+
+#include "core/features/vectorizer.hpp"
+
+namespace pk {
+
+struct ScoringMemory {
+    RowMemory row;
+    Buffer<double> scores;
+};
+
+struct DocumentScores {
+    std::span<double> values;
+    bool has_terms;  // if not, the values are only the bias
+};
+
+class LinearScorer {
+  public:
+    static constexpr std::size_t kPadding = 16;
+
+    LinearScorer(const Vectorizer& vectorizer, const Tables& tables);
+
+    std::size_t outputs() const { return bias_.size(); }
+
+    // The result lives in `memory`.
+    DocumentScores score(const Document& document, ScoringMemory& memory) const;
+
+    // documents × outputs
+    Owned<double> score_batch(std::span<const Document> documents, int jobs) const;
+
+  private:
+    const Vectorizer& vectorizer_;
+    std::span<const double> bias_;
+    std::span<const std::int16_t> weights_;
+    double scale_;
+};
+
+// Calls visit(i, memory) for each document, on `jobs` threads.
+template <class Visit>
+void for_each_document(std::span<const Document> documents, int jobs, Visit visit) {
+    const auto bounds = document_chunks(documents);
+    parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
+        const Scratch<ScoringMemory> memory;
+        for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) visit(i, *memory);
+    });
+}
+
+}  // namespace pk
