@@ -9,7 +9,7 @@ from benchmarks.baselines.emotion import PlainMI
 from benchmarks.bench_sentiment import RIVALS
 from benchmarks.processes import run_python
 from pykernel.sentiment import BayesEmotion, MIEmotion
-from pykernel.sentiment.chart import draw_emotions
+from pykernel.sentiment.emotion.chart import draw_emotions
 
 GLAD = "happiness", "like"
 

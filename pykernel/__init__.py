@@ -29,14 +29,27 @@ if TYPE_CHECKING:
     from pykernel import neighbors as neighbors
     from pykernel import sentiment as sentiment
     from pykernel import sequence as sequence
+    from pykernel.classify.predictor import TextPredictor
 
 __version__ = "0.1.0"
 __all__ = ["ModelError", "cut", "get_include", "load", "polarity"]
 
 
 def cut(text: str) -> list[str]:
-    """Cut a text into words with the bundled CRF. The words join to give the text back.
+    """Cut a text into words with the bundled CRF.
 
+    Parameters
+    ----------
+    text : str
+        Of at most 16 million characters.
+
+    Returns
+    -------
+    list of str
+        They join to give the text back, so white space is a word too.
+
+    Examples
+    --------
     >>> cut("我爱北京")
     ['我', '爱', '北京']
     """
@@ -52,23 +65,43 @@ if TYPE_CHECKING:
 
 
 def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArray[np.float64]:
-    """The probability that a review is positive, by the bundled model. A list gives an array.
+    """Estimate the probability that a review is positive, with the bundled model.
 
+    Parameters
+    ----------
+    text : str or iterable of str
+        One review, or many.
+    n_jobs : int or None, default=1
+        Threads for many reviews, or -1 for every core.
+
+    Returns
+    -------
+    float or ndarray of shape (n_texts,)
+        From 0 to 1. One review gives a float, and needs no NumPy.
+
+    Examples
+    --------
     >>> polarity("质量很好，非常满意") > 0.5
     True
     """
-    predictor = bundled("polarity")._predictor
+    predictor: TextPredictor = bundled("polarity").predictor_
     if isinstance(text, str):
         label, probability = predictor.predict_one(text)
-        return float(probability if label == "positive" else 1 - probability)
+        return probability if label == "positive" else 1 - probability
     if not hasattr(text, "__iter__") and not hasattr(text, "__len__"):
-        predictor.predict_one(text)  # raises the error for one text, such as a missing one
+        predictor.predict_one(text)  # type: ignore[arg-type]  # raises, naming what it is
     positive: NDArray[np.float64] = predictor.predict_proba(text, n_jobs)[:, 1]
     return positive
 
 
 def get_include() -> str:
-    """The folder of pykernel.h, for extensions that call the kernels. See docs/production.md."""
+    """Find pykernel.h, for extensions that call the kernels. See docs/production.md.
+
+    Returns
+    -------
+    str
+        The folder to add to the compiler's include path.
+    """
     return os.path.join(os.path.dirname(__file__), "include")  # noqa: PTH118, PTH120
 
 

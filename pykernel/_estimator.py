@@ -8,17 +8,47 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
 
+    from sklearn.base import BaseEstimator
+    from sklearn.utils import Tags
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    Params = dict[str, Any]  # keyword arguments of the estimator's own constructor
+
 
 class Estimator(Model):
     """An estimator of texts or sequences. scikit-learn's own code answers, once someone asks."""
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
+    def get_params(self, deep: bool = True) -> Params:
+        """Get the settings, as scikit-learn's `clone` and searches do.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Also give those of the estimators inside this one, as `part__name`.
+
+        Returns
+        -------
+        dict
+            Each parameter of the constructor, by name.
+        """
         if not deep:
             return {name: getattr(self, name) for name in self._get_param_names()}
-        params: dict[str, Any] = _base().get_params(self, deep)
+        params: Params = _base().get_params(self, deep)
         return params
 
-    def set_params(self, **params: Any) -> Self:
+    def set_params(self, **params: object) -> Self:
+        """Change settings. What a model has learnt from texts stays until the next `fit`.
+
+        Parameters
+        ----------
+        **params : object
+            The constructor's parameters, or `part__name` for one of an estimator inside this one.
+
+        Returns
+        -------
+        self
+            The same estimator.
+        """
         for key in params:
             name, _, inner = key.partition("__")
             part = params.get(name, getattr(self, name, self))
@@ -30,8 +60,14 @@ class Estimator(Model):
         _base().set_params(self, **params)
         return self
 
-    def get_metadata_routing(self) -> Any:
-        """Tells scikit-learn's pipelines and searches whether `score` takes `sample_weight`."""
+    def get_metadata_routing(self) -> MetadataRequest:
+        """Tell scikit-learn's pipelines and searches whether `score` takes `sample_weight`.
+
+        Returns
+        -------
+        sklearn.utils.metadata_routing.MetadataRequest
+            The metadata that each method asks for.
+        """
         import inspect
 
         from sklearn.utils.metadata_routing import MetadataRequest
@@ -51,7 +87,7 @@ class Estimator(Model):
     def __sklearn_is_fitted__(self) -> bool:
         raise NotImplementedError
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = _base().__sklearn_tags__(self)
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
@@ -72,16 +108,18 @@ class Estimator(Model):
         )
         return f"{type(self).__name__}({', '.join(changed)})"
 
-    def __getstate__(self) -> tuple[dict[str, Any], bytes | None]:
-        return self.get_params(deep=False), to_bytes(self) if self.__sklearn_is_fitted__() else None
+    def __getstate__(self) -> object:
+        contents = to_bytes(self) if self.__sklearn_is_fitted__() else None
+        return self.get_params(deep=False), contents
 
-    def __setstate__(self, state: tuple[dict[str, Any], bytes | None]) -> None:
+    def __setstate__(self, state: tuple[Params, bytes | None]) -> None:
         params, contents = state
         fitted = type(self)(**params) if contents is None else from_bytes(contents)
         vars(self).update(vars(fitted) | params)
 
 
-def _base() -> Any:
+def _base() -> type[BaseEstimator]:
     from sklearn.base import BaseEstimator
 
-    return BaseEstimator
+    base: type[BaseEstimator] = BaseEstimator
+    return base

@@ -2,24 +2,28 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from enum import Enum
-from typing import Any
+from typing import TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pykernel import _core
+from pykernel._types import Classes, Label, LabelArray
+
+T = TypeVar("T")
 
 
-def plain_label(label: object) -> Any:
+def plain_label(label: object) -> Label:
     """A member of an Enum as its value, and a NumPy scalar or a kind of str as Python's own."""
     if isinstance(label, Enum):
         label = label.value
     if isinstance(label, str):
         return str.__str__(label)
-    return label.item() if isinstance(label, np.generic) else label
+    # `encode_labels` refuses any other type, once it has seen them all.
+    return cast(Label, label.item() if isinstance(label, np.generic) else label)
 
 
-def plain_labels(labels: Iterable[Any]) -> list[Any]:
+def plain_labels(labels: Iterable[object]) -> list[Label]:
     """The `plain_label` of each, from any sequence or column. None may be missing."""
     if isinstance(labels, Set | Mapping) and not isinstance(labels, type({}.keys())):
         raise TypeError(f"labels must be in the order of the rows, not a {type(labels).__name__}")
@@ -27,24 +31,22 @@ def plain_labels(labels: Iterable[Any]) -> list[Any]:
         raise TypeError("expected a list of labels, not a table: pass its label column")
     given = list(_core.plain_column(labels))
     if set(map(type, given)) <= {str, int, bool}:
-        return given
+        return cast(list[Label], given)
     for row, label in enumerate(given):
         if _core.is_missing(label):
             raise ValueError(f"labels must have none missing, but label {row} is {label}")
     return [plain_label(label) for label in given]
 
 
-def encode_labels(labels: Any, count: int) -> tuple[NDArray[Any], NDArray[np.int32]]:
+def encode_labels(labels: Iterable[object], count: int) -> tuple[LabelArray, Classes]:
     """The sorted classes, and each of `count` labels as an index into them."""
-    is_typed = type(labels) is np.ndarray and labels.dtype.kind in "biuSU"
-    values = labels if is_typed else plain_labels(labels)
-    shape = labels.shape if isinstance(labels, np.ndarray) else (len(values),)
-    if shape != (count,):
-        raise ValueError(f"expected {count} labels, one a row, but their shape is {shape}")
-    if is_typed:
-        classes, numbers = np.unique(values, return_inverse=True)
+    if type(labels) is np.ndarray and labels.dtype.kind in "biuSU":
+        _require_one_a_row(labels.shape, count)
+        classes, numbers = np.unique(labels, return_inverse=True)
         return classes, numbers.astype(np.int32)
 
+    values = plain_labels(labels)
+    _require_one_a_row(labels.shape if isinstance(labels, np.ndarray) else (len(values),), count)
     _require_one_family(values)
     names = sorted(set(values))
     if any(isinstance(name, float) and not name.is_integer() for name in names):
@@ -53,13 +55,18 @@ def encode_labels(labels: Any, count: int) -> tuple[NDArray[Any], NDArray[np.int
     return label_array(names), np.fromiter(map(number_of.__getitem__, values), np.int32, count)
 
 
-def label_array(labels: Sequence[Any]) -> NDArray[Any]:
+def label_array(labels: Sequence[object]) -> LabelArray:
     """Of objects, if NumPy's own types would drop a final NUL or round a large integer."""
     typed = np.array(labels)
     return typed if typed.tolist() == list(labels) else np.array(labels, object)
 
 
-def _require_one_family(labels: Collection[Any]) -> None:
+def _require_one_a_row(shape: tuple[int, ...], count: int) -> None:
+    if shape != (count,):
+        raise ValueError(f"expected {count} labels, one a row, but their shape is {shape}")
+
+
+def _require_one_family(labels: Collection[object]) -> None:
     types = set(map(type, labels))
     if not (types <= {str} or all(issubclass(each, int | float) for each in types)):
         names = " and ".join(sorted(each.__name__ for each in types))
@@ -67,7 +74,7 @@ def _require_one_family(labels: Collection[Any]) -> None:
 
 
 def accuracy(
-    predicted: NDArray[Any], labels: Iterable[Any], sample_weight: ArrayLike | None
+    predicted: LabelArray, labels: Iterable[object], sample_weight: ArrayLike | None
 ) -> float:
     """The share of the labels, or of their weight, that was predicted rightly."""
     truth = plain_labels(labels)
@@ -83,12 +90,12 @@ def accuracy(
     return float(np.average(right, weights=weights))
 
 
-def from_json(value: Any) -> Any:
+def from_json(value: object) -> object:
     """Labels as they were before saving, which turned their tuples into lists."""
     return tuple(map(from_json, value)) if isinstance(value, list) else value
 
 
-def likeliest(labels: Sequence[Any], probabilities: list[float]) -> tuple[Any, float]:
+def likeliest(labels: Sequence[T], probabilities: list[float]) -> tuple[T, float]:
     """A label and its probability. A tie goes to the first."""
     best = max(probabilities)
     return labels[probabilities.index(best)], best

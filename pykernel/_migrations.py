@@ -1,6 +1,8 @@
-"""Brings the state of a model that an earlier format holds up to today's format."""
+"""Brings a model that an earlier version saved or pickled up to today's format."""
 
 from __future__ import annotations
+
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,3 +34,17 @@ def _mark_untrained(state: State) -> None:
         state["fitted"]["trained"] = not has_rules or state["params"]["method"] == "paper"
     elif state["kind"] == "BayesEmotion":
         state["fitted"]["trained"] = not state["fitted"].get("by_character")
+
+
+# A pickle names its classes' modules and its objects' attributes. These let 0.1.0's open.
+
+
+def alias_pickled_modules(package: str) -> None:
+    """The sentiment models that have moved are found in their `package`."""
+    for module in ("bayes_emotion", "hierarchy", "mi_emotion"):
+        sys.modules[f"{package}.{module}"] = sys.modules[package]
+
+
+def rename_pickled_attributes(attributes: dict[str, object]) -> dict[str, object]:
+    renamed = {"_electorate": "_vote"}
+    return {renamed.get(name, name): value for name, value in attributes.items()}

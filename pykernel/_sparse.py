@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from pykernel import _arrays, _core
-from pykernel._stored import stored_integers
+from pykernel._stored import stored_integers, stored_reals
 from pykernel._types import Doubles, Integers, MatrixLike, Reals, SparseMatrix
 
 if TYPE_CHECKING:
@@ -58,10 +58,11 @@ class Csr(NamedTuple):
         return cls(indptr, np.asarray(arrays.indices), np.asarray(arrays.data), width)
 
     @classmethod
-    def from_state(cls, state: State, width: int) -> Csr:
+    def from_state(cls, state: State, width: int, *, holds_counts: bool = False) -> Csr:
         indptr = stored_integers(state, "indptr")
         indices = stored_integers(state, "indices")
-        return cls(indptr, indices, np.asarray(state["data"]), width)
+        read = stored_integers if holds_counts else stored_reals
+        return cls(indptr, indices, np.asarray(read(state, "data")), width)
 
     def to_state(self) -> State:
         """Without the width."""

@@ -1,33 +1,26 @@
-"""Computes the table by which segmenters fold and class characters; see csrc/core/text."""
+"""Computes the table by which segmenters fold and class characters.
+
+csrc/core/text/characters.hpp works through an example of it.
+"""
+
+from __future__ import annotations
 
 import subprocess
 import sys
 import tempfile
 import unicodedata
-from enum import IntEnum
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
 
-PAGE_SIZE = 128
+from pykernel._core import CharacterKind as Kind
+from pykernel._core import CharacterLayout
 
-
-class Kind(IntEnum):
-    OTHER = 0
-    HAN = 1
-    NUMERAL = 2
-    PUNCTUATION = 3
-    SPACE = 4
-    LETTER = 5
-    DIGIT = 6
-    EMOJI = 7
-    FLAG_HALF = 8
-    MARK = 9
-    JOINER = 10
-
+if TYPE_CHECKING:
+    from pykernel._container import Tables
 
 # A later line overrules an earlier one.
 KINDS = [
@@ -44,7 +37,7 @@ KINDS = [
 ]
 
 
-def character_tables() -> dict[str, Any]:
+def character_tables() -> Tables:
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
     kinds = np.zeros(len(everything), np.uint32)
     for kind, pattern in KINDS:
@@ -57,8 +50,10 @@ def character_tables() -> dict[str, Any]:
     variants = {old: new for old, new in regional.items() if old not in taken} | simplified
 
     folded = np.array([ord(_fold(char, variants)) for char in everything], np.uint32)
-    changes = (folded ^ np.arange(len(folded), dtype=np.uint32)) | kinds[folded] << 24
-    pages, page_of = np.unique(changes.reshape(-1, PAGE_SIZE), axis=0, return_inverse=True)
+    codes = np.arange(len(folded), dtype=np.uint32)
+    changes = (kinds[folded] << CharacterLayout.KIND_SHIFT) | (folded ^ codes)
+    all_pages = changes.reshape(-1, CharacterLayout.PAGE_SIZE)
+    pages, page_of = np.unique(all_pages, axis=0, return_inverse=True)
     return {"character_pages": page_of.astype(np.uint16), "character_changes": pages}
 
 
@@ -68,7 +63,8 @@ def _fold(char: str, variants: dict[str, str]) -> str:
     while char not in seen:
         seen.append(char)
         char = _fold_once(char, variants)
-    return min(seen[seen.index(char) :])
+    cycle = seen[seen.index(char) :]
+    return min(cycle)
 
 
 def _fold_once(char: str, variants: dict[str, str]) -> str:
@@ -85,7 +81,8 @@ def _opencc_table(name: str) -> dict[str, str]:
     """Each character's first counterpart."""
     package = Path(str(distribution("opencc").locate_file("opencc/clib")))
     with tempfile.TemporaryDirectory() as folder:
-        source, exported = package / f"share/opencc/{name}.ocd2", Path(folder, name)
+        source = package / f"share/opencc/{name}.ocd2"
+        exported = Path(folder, name)
         options = ["-i", str(source), "-o", str(exported), "-f", "ocd2", "-t", "text"]
         subprocess.run([package / "bin/opencc_dict", *options], check=True)
         rows = [line.split() for line in exported.read_text(encoding="utf-8").splitlines()]

@@ -1,5 +1,7 @@
 """Files that earlier versions saved: each must open, and none may crash when tampered with."""
 
+import lzma
+import pickle
 import random
 from contextlib import suppress
 
@@ -9,7 +11,8 @@ from numpy.testing import assert_allclose
 
 import pykernel as pk
 from pykernel import _container, _model
-from tests.samples import answer, saved
+from pykernel.classify.base import BaseTextClassifier
+from tests.samples import FOLDER, QUERIES, answer, saved
 
 SAVED = {name: (contents, expected) for name, contents, expected in saved()}
 
@@ -25,6 +28,32 @@ def test_it_opens_and_answers(name, tmp_path):
     assert_allclose(answer(pk.load(tmp_path / "model.pk")), expected, atol=1e-6)
 
 
+# 0.1.0 opened each of its files, and pickled the model.
+PICKLES = pickle.loads(lzma.decompress((FOLDER / "pickles-0.1.0.xz").read_bytes()))
+
+
+@pytest.mark.parametrize("name", PICKLES)
+def test_its_pickle_opens_and_answers(name):
+    _, expected = SAVED[name]
+    assert_allclose(answer(pickle.loads(PICKLES[name])), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_an_array_of_another_type_is_refused_or_changes_nothing(name, tmp_path):
+    contents, expected = SAVED[name]
+    for place in range(len(list(leaves(_container.decode(contents))))):
+        state = _container.decode(contents)
+        holder, key = list(leaves(state))[place]
+        if getattr(holder[key], "format", None) not in ("d", "f"):
+            continue
+        holder[key] = holder[key].cast("B").cast({"d": "q", "f": "i"}[holder[key].format])
+        (tmp_path / "model.pk").write_bytes(b"".join(_container.encode(state)))
+        with suppress(pk.ModelError):
+            assert_allclose(
+                answer(pk.load(tmp_path / "model.pk")), expected, atol=1e-6, err_msg=key
+            )
+
+
 def opened(name):
     return _model.from_bytes(SAVED[name][0])
 
@@ -34,8 +63,8 @@ class TestFormat1:
         assert opened("TextClassifier-knn").explain("非常满意")[0].text == "非常满意"
 
     def test_its_terms_are_read_as_they_were_learnt(self):
-        assert not opened("TextVectorizer")._fitted["settings"]["redact"]
-        assert opened("TextVectorizer-redacting")._fitted["settings"]["redact"]
+        assert not opened("TextVectorizer").compiled_.analyzer.settings.redact
+        assert opened("TextVectorizer-redacting").compiled_.analyzer.settings.redact
 
     @pytest.mark.parametrize(
         ("name", "trained"),
@@ -88,3 +117,15 @@ def test_tampering_behind_a_right_checksum(name, tmp_path):
         with suppress(TypeError, ValueError, IndexError):
             answer(model)
     assert refused > 0
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in SAVED if isinstance(opened(name), BaseTextClassifier)]
+)
+def test_predict_many_is_predict_one_of_each(name):
+    model = opened(name)
+    labels, probabilities = zip(*model.predict_many(QUERIES), strict=True)
+    expected_labels, expected = zip(*map(model.predict_one, QUERIES), strict=True)
+    assert labels == expected_labels
+    assert set(labels) <= set(model.answers_)
+    assert_allclose(probabilities, expected, atol=1e-6)

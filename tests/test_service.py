@@ -109,7 +109,9 @@ def test_a_forked_worker_shares_a_loaded_models_pages(model_path, run_python):
 @linux
 def test_memory_is_flat_over_a_million_calls(model_path, run_python):
     code = f"""
-        import itertools, pathlib, pykernel as pk
+        import ctypes, itertools, pathlib, pykernel as pk
+        # PR_SET_THP_DISABLE: the kernel fills out huge pages when it likes, 2 MB at a time.
+        ctypes.CDLL(None).prctl(41, 1, 0, 0, 0)
         from pykernel.compat import jieba
         model = pk.load({str(model_path)!r})
         calls = pk.cut, pk.polarity, jieba.lcut, jieba.posseg.lcut, model.predict_one

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from pykernel import _batches
 from pykernel._sparse import Csr
-from pykernel.classify import METHODS, KNNClassifier, NaiveBayes, TextClassifier, instances, linear
+from pykernel.classify import METHODS, KNNClassifier, NaiveBayes, TextClassifier, instances, nbsvm
 from pykernel.segment import read_dictionary
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -74,7 +74,7 @@ def test_clustering_rows_that_share_nothing(growth):
 def test_batches_change_no_answer(method, topics, monkeypatch):
     whole = TextClassifier(method).fit(*topics)
     monkeypatch.setattr(_batches, "CELLS", 30)
-    monkeypatch.setattr(linear.SupportVectors, "CLASSES_AT_ONCE", 3)
+    monkeypatch.setattr(nbsvm.NBSVM, "CLASSES_AT_ONCE", 3)
     batched = TextClassifier(method).fit(*topics)
     probabilities = batched.predict_proba(topics[0])
     assert_allclose(probabilities, whole.predict_proba(topics[0]), atol=0.02)

@@ -1,133 +1,66 @@
 """scikit-learn classifiers over sparse rows."""
 
-from collections.abc import Iterable
-from typing import Any, Self, cast
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_non_negative
 
-from pykernel import _batches
 from pykernel._checks import require_choice, require_count, require_positive
-from pykernel._labels import accuracy, encode_labels, label_array
-from pykernel._model import Model
-from pykernel._sparse import Csr, validated
-from pykernel.classify import linear
+from pykernel._migrations import rename_pickled_attributes
+from pykernel._sparse import Csr
+from pykernel._stored import stored_reals
+from pykernel._types import Classes, Doubles, MatrixLike, Reals
+from pykernel.classify.bayes import complement_bayes, multinomial_bayes
 from pykernel.classify.instances import InstanceIndex, cluster_classes, usual_k1, usual_size
+from pykernel.classify.linear import Linear, centroids
+from pykernel.classify.matrix_base import BaseMatrixClassifier, Rows
 from pykernel.classify.votes import NeighborVote
 from pykernel.neighbors import CosineIndex
 from pykernel.neighbors.dense import suits_faiss
 
-
-def _holds_objects(y: Any) -> bool:
-    """Whether y is a flat list, a column or an array of objects, whose type NumPy has to guess."""
-    if not hasattr(y, "__len__") or (isinstance(y, np.ndarray) and y.dtype != object):
-        return False
-    return np.asarray(y, object).ndim == 1
+if TYPE_CHECKING:
+    from pykernel._container import State
 
 
-class _Classifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
-    classes_: NDArray[Any]
-    n_features_in_: int
-
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from the rows of X, sparse or dense, and one label a row."""
-        if _holds_objects(y):  # scikit-learn would make strings of a mix, or of an Enum
-            names, numbers = encode_labels(y, len(y))
-            y = names[numbers]
-        X, y = validate_data(
-            self, validated(X), y, accept_sparse="csr", dtype=[np.float32, np.float64]
-        )
-        check_classification_targets(y)
-        classes, numbers = encode_labels(y, X.shape[0])
-        self._fit(X if self._takes_whole(X) else Csr.of(X).checked(), numbers, len(classes))
-        self.classes_ = classes
-        return self
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's class. A tie goes to the first in `classes_`."""
-        best = [self._scores(part).argmax(axis=1) for part in self._batches(self._rows(X))]
-        labels: NDArray[Any] = self.classes_[best[0] if len(best) == 1 else np.concatenate(best)]
-        return labels
-
-    def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
-        """The share of labels predicted rightly."""
-        return accuracy(self.predict(X), np.ravel(y) if np.ndim(y) > 1 else y, sample_weight)
-
-    def _batches(self, rows: Any) -> Iterable[Any]:
-        """The rows, so few at a time that their scores take little memory."""
-        is_sparse = isinstance(rows, Csr)
-        height = rows.height if is_sparse else len(rows)
-        if height * len(self.classes_) <= _batches.CELLS:
-            return (rows,)
-        parts = _batches.batches(height, len(self.classes_))
-        if not is_sparse:
-            return (rows[part] for part in parts)
-        matrix = rows.checked().to_matrix()
-        return (Csr.of(matrix[part]) for part in parts)
-
-    def _rows(self, X: Any) -> Any:
-        # scikit-learn's validation costs many times a prediction, so CSR does without it.
-        if getattr(X, "format", None) == "csr" and hasattr(self, "classes_"):
-            rows = Csr.of(X)
-            if rows.width == self.n_features_in_:
-                return rows
-        check_is_fitted(self, "classes_")
-        X = validate_data(self, validated(X), accept_sparse="csr", reset=False)
-        return X if self._takes_whole(X) else Csr.of(X)
-
-    def _takes_whole(self, X: Any) -> bool:
-        """Whether a dense X is to stay dense."""
-        return False
-
-    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
-        raise NotImplementedError
-
-    def _scores(self, rows: Csr) -> NDArray[Any]:
-        raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.classifier_tags.poor_score = True  # on points in a plane, which are not documents
-        return tags
-
-    def _state(self) -> dict[str, Any]:
-        check_is_fitted(self, "classes_")
-        labels = self.classes_.tolist()
-        return {"params": self.get_params(), "labels": labels, "width": self.n_features_in_}
-
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        model = cls(**state["params"])
-        model.classes_, model.n_features_in_ = label_array(state["labels"]), state["width"]
-        return model
-
-
-class _VotingClassifier(_Classifier):
-    _electorate: NeighborVote
+class _VotingClassifier(BaseMatrixClassifier):
+    _vote: NeighborVote
     weights: str
     n_jobs: int | None
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each class's share of the votes: (rows, classes)."""
+    def predict_proba(self, X: MatrixLike) -> Doubles:
+        """Count each class's share of the votes.
+
+        Parameters
+        ----------
+        X : {sparse matrix, array-like} of shape (n_rows, n_features)
+            With the columns that `fit` had.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            In the order of `classes_`. The shares are not calibrated.
+        """
         return self._scores(self._rows(X))
+
+    def _scores(self, rows: Rows) -> Doubles:
+        raise NotImplementedError
 
     def _is_weighted(self) -> bool:
         require_choice("weights", self.weights, ("similarity", "uniform"))
         return self.weights == "similarity"
 
-    def _state(self) -> dict[str, Any]:
-        return super()._state() | self._electorate.to_state()
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        super().__setstate__(rename_pickled_attributes(attributes))
 
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        model = super()._from_state(state)
-        model._electorate = NeighborVote.from_state(state, len(model.classes_))
-        return model
+    def _state(self) -> State:
+        return super()._state() | self._vote.to_state()
+
+    def _restore(self, state: State) -> None:
+        self._vote = NeighborVote.from_state(state, len(self.classes_))
 
 
 class KNNClassifier(_VotingClassifier):
@@ -135,10 +68,18 @@ class KNNClassifier(_VotingClassifier):
 
     Parameters
     ----------
-    n_neighbors : how many may vote. A row with no positive similarity never does; if none has
-        any, the answer is the class prior.
-    weights : "similarity" weighs each vote by the cosine; "uniform" counts them alike.
-    n_jobs : threads for searching.
+    n_neighbors : int, default=10
+        How many may vote. A row with no positive similarity never does; if none has any, the
+        answer is the class prior.
+    weights : {"similarity", "uniform"}, default="similarity"
+        Weigh each vote by its cosine, or count them alike.
+    n_jobs : int or None, default=1
+        Threads for searching, or -1 for every core.
+
+    Examples
+    --------
+    >>> KNNClassifier(1).fit([[1, 0], [0, 1]], ["a", "b"]).predict([[3, 1]]).tolist()
+    ['a']
     """
 
     def __init__(
@@ -148,34 +89,42 @@ class KNNClassifier(_VotingClassifier):
         self.weights = weights
         self.n_jobs = n_jobs
 
-    def _takes_whole(self, X: Any) -> bool:
+    def _keeps_dense(self, X: MatrixLike) -> bool:
         return suits_faiss(X)
 
-    def _fit(self, rows: Any, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Rows, classes: Classes, n_classes: int) -> None:
         require_count("n_neighbors", self.n_neighbors)
         self._is_weighted()
-        self._electorate = NeighborVote.of(CosineIndex(rows), classes)
+        self._vote = NeighborVote.of(CosineIndex(rows), classes)
 
-    def _scores(self, rows: Any) -> NDArray[np.float64]:
-        return self._electorate.shares(rows, self.n_neighbors, self._is_weighted(), self.n_jobs)
+    def _scores(self, rows: Rows) -> Doubles:
+        return self._vote.shares(rows, self.n_neighbors, self._is_weighted(), self.n_jobs)
 
 
 class GISClassifier(_VotingClassifier):
     """KNN that reads only the likeliest clusters: generalized instances with backtracking.
 
-    CHAMELEON splits each class into small clusters. A query finds the `k1` nearest centroids, and
-    the `k2` nearest rows of those clusters vote. It pays on long documents.
+    As in Zhang (2013), CHAMELEON splits each class into small clusters. A query finds the `k1`
+    nearest centroids, and the `k2` nearest rows of those clusters vote. It pays on long documents.
 
     Parameters
     ----------
-    k1 : by default from 3 for long rows to 16 for short ones. It may be changed after `fit`.
-    k2 : how many rows may vote.
-    cluster_size : the most rows in a cluster; by default a fifth of the root of their number.
-    weights, n_jobs : as in KNNClassifier.
+    k1 : int or None, default=None
+        How many clusters to read. None is from 3 for long rows to 16 for short ones. It may be
+        changed after `fit`.
+    k2 : int, default=10
+        How many rows may vote.
+    cluster_size : int or None, default=None
+        The most rows in a cluster. None is a fifth of the root of their number.
+    weights : {"similarity", "uniform"}, default="similarity"
+        Weigh each vote by its cosine, or count them alike.
+    n_jobs : int or None, default=1
+        Threads for fitting and searching, or -1 for every core.
 
-    Attributes
-    ----------
-    n_instances_ : the number of clusters.
+    Examples
+    --------
+    >>> GISClassifier().fit([[1, 0], [0, 1]], ["a", "b"]).predict([[3, 1]]).tolist()
+    ['a']
     """
 
     def __init__(
@@ -195,59 +144,77 @@ class GISClassifier(_VotingClassifier):
 
     @property
     def n_instances_(self) -> int:
+        """The number of clusters."""
         return self._index().n_instances
 
     def _index(self) -> InstanceIndex:
-        return cast(InstanceIndex, self._electorate.index)
+        return cast(InstanceIndex, self._vote.index)
 
-    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
-        for name in "k1", "k2", "cluster_size":
-            if name == "k2" or getattr(self, name) is not None:
-                require_count(name, getattr(self, name))
+    def _fit(self, rows: Rows, classes: Classes, n_classes: int) -> None:
+        if self.k1 is not None:
+            require_count("k1", self.k1)
+        require_count("k2", self.k2)
+        if self.cluster_size is not None:
+            require_count("cluster_size", self.cluster_size)
         self._is_weighted()
-        size = self.cluster_size or usual_size(rows.height)
-        clusters = cluster_classes(rows, classes, size, self.n_jobs)
-        self._electorate = NeighborVote.of(
-            InstanceIndex.of(rows, clusters, usual_k1(rows)), classes
-        )
 
-    def _scores(self, rows: Csr) -> NDArray[np.float64]:
-        found = self._index().search(rows, self.k2, self.n_jobs, self.k1)
-        return self._electorate.tally(*found, self._is_weighted())
+        sparse = Csr.of(rows)
+        size = self.cluster_size or usual_size(sparse.height)
+        clusters = cluster_classes(sparse, classes, size, self.n_jobs)
+        index = InstanceIndex.of(sparse, clusters, usual_k1(sparse))
+        self._vote = NeighborVote.of(index, classes)
+
+    def _scores(self, rows: Rows) -> Doubles:
+        similarities, ids = self._index().search(rows, self.k2, self.n_jobs, self.k1)
+        return self._vote.tally(similarities, ids, self._is_weighted())
 
 
-class _LinearClassifier(_Classifier):
-    _linear: linear.Linear
+class _LinearClassifier(BaseMatrixClassifier):
+    _linear: Linear
 
     @property
-    def coef_(self) -> NDArray[Any]:
-        """(classes, columns)"""
+    def coef_(self) -> Reals:
+        """The weights, of shape (n_classes, n_features)."""
         return self._linear.weights.T
 
-    def _scores(self, rows: Csr) -> NDArray[Any]:
-        return self._linear.scores(rows.checked().to_matrix())
+    def _scores(self, rows: Rows) -> Reals:
+        return self._linear.scores(Csr.of(rows).checked().to_matrix())
 
-    def _state(self) -> dict[str, Any]:
-        return super()._state() | self._linear._asdict()
+    def _state(self) -> State:
+        return super()._state() | {"weights": self._linear.weights, "bias": self._linear.bias}
 
-    @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        model = super()._from_state(state)
-        weights = np.asarray(state["weights"]).reshape(state["width"], len(model.classes_))
-        model._linear = linear.Linear(weights, np.asarray(state["bias"]))
-        return model
+    def _restore(self, state: State) -> None:
+        weights = stored_reals(state, "weights").reshape(self.n_features_in_, len(self.classes_))
+        self._linear = Linear(weights, stored_reals(state, "bias"))
 
 
 class CentroidClassifier(_LinearClassifier):
-    """The class whose centroid, the mean of its rows at unit length, is nearest by cosine."""
+    """The class whose centroid, the mean of its rows at unit length, is nearest by cosine.
 
-    def similarities(self, X: Any) -> NDArray[np.float64]:
-        """Each row's cosine with each centroid: (rows, classes)."""
-        rows = self._rows(X)
+    Examples
+    --------
+    >>> CentroidClassifier().fit([[1, 0], [0, 1]], ["a", "b"]).predict([[3, 1]]).tolist()
+    ['a']
+    """
+
+    def similarities(self, X: MatrixLike) -> Doubles:
+        """Compare rows with each class's centroid.
+
+        Parameters
+        ----------
+        X : {sparse matrix, array-like} of shape (n_rows, n_features)
+            With the columns that `fit` had.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            The cosines, in the order of `classes_`.
+        """
+        rows = Csr.of(self._rows(X))
         return np.asarray(self._scores(rows) * rows.inverse_lengths()[:, None])
 
-    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
-        self._linear = linear.centroids(rows, classes, n_classes).to_dense()
+    def _fit(self, rows: Rows, classes: Classes, n_classes: int) -> None:
+        self._linear = centroids(Csr.of(rows), classes, n_classes).to_dense()
 
 
 class NaiveBayes(_LinearClassifier):
@@ -255,27 +222,45 @@ class NaiveBayes(_LinearClassifier):
 
     Parameters
     ----------
-    variant : "multinomial", or "complement", which copes better with unbalanced classes.
-    alpha : what smoothing adds to each count.
+    variant : {"multinomial", "complement"}, default="multinomial"
+        The second (Rennie, Shih, Teevan and Karger 2003) copes better with unbalanced classes.
+    alpha : float, default=1.0
+        What smoothing adds to each count.
+
+    Examples
+    --------
+    >>> NaiveBayes().fit([[2, 0], [0, 2]], ["a", "b"]).predict_proba([[1, 0]]).round(2).tolist()
+    [[0.75, 0.25]]
     """
 
     def __init__(self, variant: str = "multinomial", *, alpha: float = 1.0) -> None:
         self.variant = variant
         self.alpha = alpha
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each class's posterior, not calibrated: (rows, classes)."""
+    def predict_proba(self, X: MatrixLike) -> Doubles:
+        """Compute each class's posterior.
+
+        Parameters
+        ----------
+        X : {sparse matrix, array-like} of shape (n_rows, n_features)
+            With the columns that `fit` had.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            In the order of `classes_`. They are not calibrated, and are often far too sure.
+        """
         return np.asarray(softmax(self._scores(self._rows(X)), axis=1))
 
-    def _fit(self, rows: Csr, classes: NDArray[np.int32], n_classes: int) -> None:
+    def _fit(self, rows: Rows, classes: Classes, n_classes: int) -> None:
         require_choice("variant", self.variant, ("multinomial", "complement"))
-        check_non_negative(rows.to_matrix(), "NaiveBayes")
-        alpha, complement = require_positive("alpha", self.alpha), self.variant == "complement"
-        self._linear = linear.naive_bayes(
-            rows, classes, n_classes, alpha=alpha, complement=complement
-        ).to_dense()
+        sparse = Csr.of(rows)
+        check_non_negative(sparse.to_matrix(), "NaiveBayes")
+        alpha = require_positive("alpha", self.alpha)
+        learn = complement_bayes if self.variant == "complement" else multinomial_bayes
+        self._linear = learn(sparse, classes, n_classes, alpha=alpha).to_dense()
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = True
         return tags

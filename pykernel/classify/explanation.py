@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._checks import require_count
+from pykernel._types import Doubles, Integers, Label, Text
 
 if TYPE_CHECKING:
-    from pykernel.features.vectorizer import Text, TextVectorizer
+    from pykernel.features.compiled import CompiledVectorizer
 
 
 class Evidence(NamedTuple):
@@ -34,7 +34,7 @@ class Neighbor(NamedTuple):
     start: int
     end: int
     weight: float
-    label: Any
+    label: Label
     document: int
     terms: tuple[str, ...] = ()
 
@@ -50,17 +50,18 @@ class Neighbor(NamedTuple):
 
 
 def weigh_words(
-    text: Text,
-    vectorizer: TextVectorizer,
-    columns: NDArray[np.int32],
-    weights: NDArray[Any],
-    top: int | None,
+    text: Text, vectorizer: CompiledVectorizer, columns: Integers, weights: Doubles, top: int | None
 ) -> list[Evidence]:
     """Share each column's weight evenly among its occurrences' characters, and sum by word."""
-    whole = text if isinstance(text, str) else "".join(_core.iter_texts(text))
+    whole = joined(text)
     count = how_many(top, len(whole))
-    spans = vectorizer._core.weigh_words(text, columns, weights.astype(np.float64), count)
+    spans = vectorizer.core.weigh_words(text, columns.astype(np.int32), weights, count)
     return [Evidence(whole[start:end], start, end, weight) for start, end, weight in spans]
+
+
+def joined(text: Text) -> str:
+    """A text as one str, even if it is already cut."""
+    return text if isinstance(text, str) else "".join(_core.iter_texts(text))
 
 
 def how_many(top: int | None, available: int) -> int:

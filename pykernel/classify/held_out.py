@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel._copies import Copies
 from pykernel._sparse import Csr
-from pykernel.classify.linear import Classes
+from pykernel._types import Classes, Doubles, Indices, Integers, Mask, Reals, SparseMatrix
 
 if TYPE_CHECKING:
     from pykernel.features.fitting import TrainingSet
 
 FOLDS = 5
-# To calibrate, a sample will do. These bound its size, in texts and in scores.
-ENOUGH = 1500
-PLENTY = 10_000
-PLENTY_OF_SCORES = 2_000_000
+# To calibrate, a sample will do: so many texts measure an accuracy to within about 0.013.
+ENOUGH_TEXTS = 1500
+# These bound one fold's time and memory.
+MAX_FOLD_TEXTS = 10_000
+MAX_FOLD_SCORES = 2_000_000
 
 
 class Scorer(Protocol):
-    def scores(self, matrix: Any) -> NDArray[Any]:
+    def scores(self, matrix: SparseMatrix) -> Reals:
         """(rows, columns)"""
 
 
@@ -34,8 +34,8 @@ Learner = Callable[[Csr, Classes], Scorer]
 class Queries(NamedTuple):
     """Parts of the texts, such as their sentences, to score in their place."""
 
-    matrix: Any
-    owners: NDArray[Any]  # the text of each
+    matrix: SparseMatrix
+    owners: Integers  # the text of each
 
 
 class HeldOutScore(NamedTuple):
@@ -43,15 +43,15 @@ class HeldOutScore(NamedTuple):
     n_texts: int
 
     @classmethod
-    def of(cls, scores: NDArray[np.float64], truth: Classes) -> HeldOutScore:
+    def of(cls, scores: Doubles, truth: Classes) -> HeldOutScore:
         return cls(int((scores.argmax(axis=1) == truth).sum()), len(truth))
 
 
 class Fold(NamedTuple):
-    held_out: NDArray[np.bool_]  # of each text
+    held_out: Mask  # of each text
     rows: Csr  # of every text, in the columns to learn from
-    asked: NDArray[np.intp]  # the texts, or the queries, to score
-    questions: Any  # their rows, as those of new texts would be
+    asked: Indices  # the texts, or the queries, to score
+    questions: SparseMatrix  # their rows, as those of new texts would be
 
 
 class CrossValidation:
@@ -59,16 +59,26 @@ class CrossValidation:
 
     Parameters
     ----------
-    sample : score only enough texts to calibrate, and one of each group of copies.
-    blocks : a fold takes a run of neighbours from each class, not a random fifth.
-    queries : what to score in the texts' place.
+    training : TrainingSet
+        The texts.
+    classes : ndarray of int32
+        Of each text.
+    sample : bool, default=False
+        Score only enough texts to calibrate, and one of each group of copies.
+    blocks : bool, default=False
+        A fold takes a run of neighbours from each class, not a random fifth.
+    queries : Queries or None, default=None
+        What to score in the texts' place.
 
     Attributes
     ----------
-    tested : the texts, or the queries, that `scores` answers for, in order. Without `sample`,
-        that is all of them provided that `smallest_class` is above 1.
-    originals : one text of each group of copies.
-    smallest_class : how many different texts the smallest class has.
+    tested : ndarray of int
+        The texts, or the queries, that `scores` answers for, in order. Without `sample`, that is
+        all of them provided that `smallest_class` is above 1.
+    originals : ndarray of int
+        One text of each group of copies.
+    smallest_class : int
+        How many different texts the smallest class has.
     """
 
     def __init__(
@@ -85,7 +95,7 @@ class CrossValidation:
         sizes = np.bincount(classes[self.originals], minlength=int(classes.max()) + 1)
         self.smallest_class = int(sizes.min())
 
-        largest_fold = min(PLENTY, PLENTY_OF_SCORES // len(sizes))
+        largest_fold = min(MAX_FOLD_TEXTS, MAX_FOLD_SCORES // len(sizes))
         n_parts = max(FOLDS, len(self.originals) // largest_fold) if sample else FOLDS
         parts = deal_folds(copies, classes, n_parts, blocks=blocks)
 
@@ -93,7 +103,7 @@ class CrossValidation:
         self.tested = np.empty(0, np.intp)
         for part in range(FOLDS):
             held_out = parts == part
-            if not held_out.any() or (sample and len(self.tested) >= ENOUGH):
+            if not held_out.any() or (sample and len(self.tested) >= ENOUGH_TEXTS):
                 continue
             if sample:
                 asked = self.originals[held_out[self.originals]]
@@ -101,12 +111,13 @@ class CrossValidation:
                 asked = np.flatnonzero(held_out[queries.owners] if queries else held_out)
             rows, known = training.without(held_out)
             matrix = queries.matrix if queries else rows.to_matrix()
-            self.folds.append(Fold(held_out, rows, asked, training.as_new(matrix[asked], known)))
+            questions = training.as_new(matrix[asked], known)
+            self.folds.append(Fold(held_out, rows, asked, questions))
             self.tested = np.sort(np.concatenate([self.tested, asked]))
 
     def scores(
         self, learn: Learner, classes: Classes, on_fold: Callable[[], object] | None = None
-    ) -> NDArray[np.float64]:
+    ) -> Doubles:
         """(tested, columns): each text's scores by a model that learnt from the other folds."""
         if not self.folds:
             return np.empty((0, int(classes.max()) + 1))
@@ -122,7 +133,7 @@ class CrossValidation:
 
 def deal_folds(
     copies: Copies, classes: Classes, n_folds: int = FOLDS, *, blocks: bool = False
-) -> NDArray[np.intp]:
+) -> Indices:
     """Each text's fold. One that is its class's only text gets -1, and is never held out."""
     order = np.sort(copies.originals)
     if not blocks:

@@ -2,96 +2,133 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel import _arrays, _core
+from pykernel import _arrays
 from pykernel._batches import batches
 from pykernel._labels import likeliest
-from pykernel.classify.explanation import Neighbor, how_many
+from pykernel._stored import stored_array, stored_integers
+from pykernel._types import Classes, Doubles, Floats, Integers, Label, Text
+from pykernel.classify.calibration import Calibration
+from pykernel.classify.explanation import Neighbor, how_many, joined
 from pykernel.classify.votes import NeighborVote
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from pykernel.features.vectorizer import Text, TextVectorizer
+    from pykernel._container import State
+    from pykernel.features.compiled import CompiledVectorizer
 
 OPENING = 60  # characters of each training text that `keep_texts` keeps
-FLOOR = 0.03  # added to each share: a class with no vote is unlikely, not impossible
+# Added to each share of the votes: a class with none is unlikely, not impossible. Saved
+# calibrations depend on it. Set by judgement, at under a third of one vote in ten.
+FLOOR = 0.03
 
 
-def vote_scores(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+def vote_scores(shares: Doubles) -> Doubles:
     """The scores that the calibration is fitted to."""
     return np.log(shares + FLOOR)
 
 
-def pack_openings(texts: Iterable[Text]) -> dict[str, Any]:
-    heads = (text if isinstance(text, str) else "".join(_core.iter_texts(text)) for text in texts)
-    openings = [head[:OPENING].encode("utf-8", "surrogatepass") for head in heads]
-    return {
-        "openings": np.frombuffer(b"".join(openings), np.uint8),
-        "opening_starts": np.cumsum([0, *map(len, openings)]),
-    }
+class Openings(NamedTuple):
+    """The training texts' first characters. For "ab" and "c", `utf8` is abc, `starts` 0 2 3."""
+
+    utf8: NDArray[np.uint8]
+    starts: Integers
+
+    @classmethod
+    def of(cls, texts: Iterable[Text]) -> Self:
+        pieces = [joined(text)[:OPENING].encode("utf-8", "surrogatepass") for text in texts]
+        starts = np.cumsum([0, *map(len, pieces)])
+        return cls(np.frombuffer(b"".join(pieces), np.uint8), starts)
+
+    def text(self, document: int) -> str:
+        start, end = self.starts[document : document + 2]
+        return self.utf8[start:end].tobytes().decode("utf-8", "surrogatepass")
 
 
 class NearestPredictor:
-    kind = "nearest"
+    """The calibrated vote of the `k` nearest training texts. Immutable; threads may share it."""
+
+    kind = "nearest"  # its key in a model file
 
     def __init__(
-        self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: dict[str, Any]
+        self,
+        vectorizer: CompiledVectorizer,
+        labels: tuple[Label, ...],
+        vote: NeighborVote,
+        k: int,
+        calibration: Calibration,
+        openings: Openings | None,
     ) -> None:
-        self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
-        self._electorate = NeighborVote.from_state(tables, len(labels))
-        self._calibration = _arrays.VoteCalibration(FLOOR, *tables["calibration"])
+        self.vectorizer = vectorizer
+        self.labels = labels
+        self._vote = vote
+        self._k = k
+        self._calibration = calibration
+        self._link = _arrays.VoteCalibration(FLOOR, *calibration)
+        self._openings = openings
 
-    def predict_one(self, text: Text) -> tuple[Any, float]:
+    def predict_one(self, text: Text) -> tuple[Label, float]:
         (probabilities,) = self.predict_proba((text,), 1).tolist()
         return likeliest(self.labels, probabilities)
 
-    def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
-        return self._electorate.tally(*self._search(texts, n_jobs), True, self._calibration)
+    def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
+        similarities, ids = self._search(texts, n_jobs)
+        return self._vote.tally(similarities, ids, True, self._link)
 
-    def likeliest(
-        self, texts: Iterable[Text], n_jobs: int | None
-    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[Classes, Doubles]:
         """Each text's likeliest class, by number, and its probability."""
         similarities, ids = self._search(texts, n_jobs)
         classes = np.empty(len(ids), np.int32)
         probabilities = np.empty(len(ids))
         for part in batches(len(ids), len(self.labels)):
-            shares = self._electorate.tally(similarities[part], ids[part], True, self._calibration)
+            shares = self._vote.tally(similarities[part], ids[part], True, self._link)
             classes[part] = shares.argmax(axis=1)
             probabilities[part] = shares.max(axis=1)
         return classes, probabilities
 
     def explain(self, text: Text, top: int | None) -> list[Neighbor]:
-        row = self.vectorizer._rows([text], 1)
-        index = self._electorate.index
-        (similarities,), (ids,) = index.search(row, self.tables["k"], 1)
+        row = self.vectorizer.transform([text])
+        index = self._vote.index
+        (similarities,), (ids,) = index.search(row, self._k, 1)
         count = how_many(top, int((similarities > 0).sum()))
         columns = row.indices[np.argsort(-row.data, kind="stable")]
-        names = self.vectorizer._terms().take(columns).names()
+        names = self.vectorizer.terms().take(columns).names()
 
         neighbors = []
         for similarity, document in zip(similarities[:count].tolist(), ids.tolist(), strict=False):
-            opening = self._opening(document)
-            label = self.labels[self._electorate.classes[document]]
+            opening = self._openings.text(document) if self._openings else ""
+            label = self.labels[self._vote.classes[document]]
             shared = tuple(names[np.isin(columns, index.columns_of(document))])
             neighbors.append(
                 Neighbor(opening, 0, len(opening), similarity, label, document, shared)
             )
         return neighbors
 
-    def _opening(self, document: int) -> str:
-        if "openings" not in self.tables:
-            return ""
-        start, end = self.tables["opening_starts"][document : document + 2]
-        return str(self.tables["openings"][start:end], "utf-8", "surrogatepass")
-
     def _search(
         self, texts: Iterable[Text], n_jobs: int | None
-    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        rows = self.vectorizer._rows(texts, n_jobs)
-        return self._electorate.index.search(rows, self.tables["k"], n_jobs)
+    ) -> tuple[Floats, NDArray[np.int64]]:
+        rows = self.vectorizer.transform(texts, n_jobs)
+        return self._vote.index.search(rows, self._k, n_jobs)
+
+    def to_state(self) -> State:
+        """Without the vectorizer and the labels."""
+        state = self._vote.to_state() | {"k": self._k, "calibration": self._calibration}
+        if self._openings:
+            state |= {"openings": self._openings.utf8, "opening_starts": self._openings.starts}
+        return state
+
+    @classmethod
+    def from_state(
+        cls, state: State, vectorizer: CompiledVectorizer, labels: tuple[Label, ...]
+    ) -> Self:
+        vote = NeighborVote.from_state(state, len(labels))
+        calibration = Calibration(*map(float, state["calibration"]))
+        openings = None
+        if "openings" in state:
+            utf8 = stored_array(state, "openings", np.uint8)
+            openings = Openings(utf8, stored_integers(state, "opening_starts"))
+        return cls(vectorizer, labels, vote, state["k"], calibration, openings)

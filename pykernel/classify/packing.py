@@ -3,65 +3,49 @@
 The weights are read a block of terms at a time, so that no table of floats need ever be whole.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._batches import batches
-from pykernel.classify.calibration import Calibration
-from pykernel.classify.linear import Terms
+from pykernel._types import Reals
+from pykernel.classify.linear import Weights
+from pykernel.classify.scorer import LinearScorer
 
-LARGEST_STEP = 32767
+if TYPE_CHECKING:
+    from pykernel._container import Tables
+    from pykernel.features.compiled import CompiledVectorizer
 
-
-class Weights(Protocol):
-    @property
-    def bias(self) -> NDArray[Any]:
-        """(classes,)"""
-
-    def weights_of(self, terms: Terms) -> NDArray[Any]:
-        """(terms, classes)"""
+LARGEST_STEP = np.iinfo(np.int16).max
 
 
-class Centred(NamedTuple):
-    """The same decisions, with scores that sum to zero over the classes."""
-
-    model: Weights
-
-    @property
-    def bias(self) -> NDArray[Any]:
-        return np.asarray(self.model.bias - self.model.bias.mean())
-
-    def weights_of(self, terms: Terms) -> NDArray[Any]:
-        weights = self.model.weights_of(terms)
-        n_classes = weights.shape[1]
-        means = weights @ np.full(n_classes, 1 / n_classes, weights.dtype)  # `mean` is slower
-        return np.asarray(weights - means[:, None])
-
-
-def blocks_of(model: Weights, n_terms: int) -> Iterator[tuple[slice, NDArray[Any]]]:
+def blocks_of(model: Weights, n_terms: int) -> Iterator[tuple[slice, Reals]]:
     """Runs of terms, each with its weights."""
     for terms in batches(n_terms, len(model.bias)):
         yield terms, model.weights_of(terms)
 
 
-def pack(
-    model: Weights, n_terms: int, calibration: Calibration, prior: NDArray[np.float64]
-) -> dict[str, Any]:
-    """The tables of csrc/core/classify/linear_model.hpp."""
+def pack(vectorizer: CompiledVectorizer, model: Weights, slope: float = 1.0) -> LinearScorer:
+    """A scorer that gives `slope` times the model's scores.
+
+    csrc/core/classify/linear_scorer.hpp works through an example of the tables.
+    """
+    n_terms = vectorizer.n_terms
+    n_outputs = len(model.bias)
     largest = max(float(np.abs(weights).max()) for _, weights in blocks_of(model, n_terms))
     step = largest / LARGEST_STEP or 1.0
-    packed = np.zeros(n_terms * len(prior) + _core.WEIGHT_PADDING, np.int16)
-    table = packed[: -_core.WEIGHT_PADDING].reshape(n_terms, len(prior))
+
+    padded = np.zeros(n_terms * n_outputs + _core.WEIGHT_PADDING, np.int16)
+    table = padded[: -_core.WEIGHT_PADDING].reshape(n_terms, n_outputs)
     for terms, weights in blocks_of(model, n_terms):
         table[terms] = np.rint(weights / step)
-    return {
-        "weights": packed,
-        "scale": np.array([calibration.slope * step]),
-        "bias": calibration.slope * model.bias.astype(np.float64),
-        "shift": np.array([calibration.offset, calibration.lean]),
-        "prior": prior,
+    tables: Tables = {
+        "weights": padded,
+        "scale": np.array([slope * step]),
+        "bias": slope * model.bias.astype(np.float64),
     }
+    return LinearScorer(vectorizer, tables)

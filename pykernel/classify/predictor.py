@@ -1,52 +1,62 @@
-"""Serving a linear model. One text at a time needs only the compiled core, not NumPy."""
+"""What serves a TextClassifier. One text at a time needs only the compiled core, not NumPy."""
 
 from __future__ import annotations
 
-from pykernel import _core
+from pykernel.classify.link import SoftplusLink
+from pykernel.classify.scorer import LinearScorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
-
-    import numpy as np
-    from numpy.typing import NDArray
+    from typing import TypeAlias
 
     from pykernel._container import State
+    from pykernel._types import Doubles, Label, Text
     from pykernel.classify.explanation import Evidence
-    from pykernel.features.vectorizer import Text, TextVectorizer
+    from pykernel.classify.nearest import NearestPredictor
+    from pykernel.features.compiled import CompiledVectorizer
+
+    # Both have the same methods.
+    TextPredictor: TypeAlias = "LinearPredictor | NearestPredictor"
 
 
 class LinearPredictor:
-    kind = "linear"
+    """A linear scorer and a link function. Immutable; threads may share it."""
 
-    def __init__(self, vectorizer: TextVectorizer, labels: tuple[Any, ...], tables: State) -> None:
-        self.vectorizer, self.labels, self.tables = vectorizer, labels, tables
-        self.scorer = _core.LinearScorer(vectorizer._core, tables)
-        offset, top_weight = tables["shift"]
-        self._core = _core.LinearClassifier(
-            self.scorer, labels, tables["prior"], offset=offset, top_weight=top_weight
-        )
-        self.predict_one = self._core.predict_one
+    kind = "linear"  # its key in a model file
 
-    def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> NDArray[np.float64]:
+    def __init__(self, scorer: LinearScorer, link: SoftplusLink, labels: tuple[Label, ...]) -> None:
+        self.vectorizer = scorer.vectorizer
+        self.labels = labels
+        self._scorer = scorer
+        self._link = link
+        self._core = link.compile(scorer, labels)
+        self.predict_one = self._core.predict_one  # with no Python in the call
+
+    def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
         import numpy as np
 
-        return np.asarray(self._core.probabilities(texts, n_jobs)).reshape(-1, len(self.labels))
+        probabilities = np.asarray(self._core.probabilities(texts, n_jobs))
+        return probabilities.reshape(-1, len(self.labels))
 
-    def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[memoryview, memoryview]:
+    def likeliest(
+        self, texts: Iterable[Text], n_jobs: int | None
+    ) -> tuple[memoryview[int], memoryview[float]]:
         """Each text's likeliest class, by number, and its probability. It needs no NumPy."""
         return self._core.likeliest(texts, n_jobs)
 
     def explain(self, text: Text, top: int | None) -> list[Evidence]:
-        import numpy as np
+        (probabilities,) = self.predict_proba([text], 1)
+        best, runner_up = (-probabilities).argsort(kind="stable")[:2]
+        return self._scorer.explain(text, top, best, rival=runner_up)
 
-        from pykernel.classify.explanation import weigh_words
+    def to_state(self) -> State:
+        """Without the vectorizer and the labels."""
+        return self._scorer.to_state() | self._link.to_state()
 
-        first, second = np.argsort(-self.predict_proba([text], 1)[0], kind="stable")[:2]
-        weights = np.asarray(self.tables["weights"])[: -_core.WEIGHT_PADDING]
-        row = self.vectorizer._rows([text], 1)
-        table = weights.reshape(-1, len(self.labels))
-        leads = table[row.indices, first].astype(float) - table[row.indices, second]
-        margins = row.data * leads * self.tables["scale"][0]
-        return weigh_words(text, self.vectorizer, row.indices, margins, top)
+    @classmethod
+    def from_state(
+        cls, state: State, vectorizer: CompiledVectorizer, labels: tuple[Label, ...]
+    ) -> LinearPredictor:
+        scorer = LinearScorer.from_state(state, vectorizer)
+        return cls(scorer, SoftplusLink.from_state(state), labels)

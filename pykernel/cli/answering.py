@@ -12,6 +12,7 @@ from pykernel.cli.input import read_batches
 from pykernel.cli.input.source import Batch, Columns, Source
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
+from pykernel.cli.writer_base import Rows
 from pykernel.tables.cells import ABSENT
 
 Prediction = tuple[object, float]
@@ -73,9 +74,7 @@ def write_answered(
         write(writers.with_own(columns, own), _joined(columns, chosen, answers.values()))
 
 
-def _joined(
-    columns: Columns, rows: writers.Rows, answers: Iterable[Sequence[object]]
-) -> writers.Rows:
+def _joined(columns: Columns, rows: Rows, answers: Iterable[Sequence[object]]) -> Rows:
     """Each row, as wide as `columns`, and then its answer."""
     width = len(columns.names)
     if min(map(len, rows), default=width) < width:

@@ -1,12 +1,12 @@
 """What a model would say of its training texts, had it not seen them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from pykernel._copies import Copies
 from pykernel._labels import encode_labels
+from pykernel.classify.base import BaseTextClassifier
 from pykernel.classify.held_out import FOLDS, deal_folds
 from pykernel.cli.answering import Prediction
 from pykernel.cli.classifiers import Classifier
@@ -15,7 +15,7 @@ from pykernel.features import TextVectorizer
 
 
 def held_out_predictions(
-    fit: Callable[[Batch], Any], examples: Batch, n_folds: int = FOLDS
+    fit: Callable[[Batch], BaseTextClassifier], examples: Batch, n_folds: int = FOLDS
 ) -> list[Prediction | None]:
     """For the texts of the first `n_folds` folds. `fit` gives a new model each time."""
     _, classes = encode_labels(examples.labels, len(examples.texts))
@@ -25,7 +25,8 @@ def held_out_predictions(
     for fold in range(n_folds):
         if held_out := np.flatnonzero(folds == fold).tolist():
             model = fit(_part(examples, np.flatnonzero(folds != fold).tolist()))
-            found = Classifier(model, model.n_jobs).decide(_part(examples, held_out))
+            classifier = Classifier(model, model.n_jobs)
+            found = classifier.predict(_part(examples, held_out), allow_neutral=False)
             for at, prediction in zip(held_out, found, strict=True):
                 predictions[at] = prediction
     return predictions

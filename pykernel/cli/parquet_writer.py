@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pykernel.cli.input.source import Columns
-from pykernel.cli.writers import Rows, Writer
+from pykernel.cli.writer_base import Rows, Writer
 from pykernel.tables.cells import ABSENT, cell_text
 from pykernel.tables.parquet import import_pyarrow
 
@@ -24,7 +24,7 @@ class ParquetWriter(Writer):
         self._types = columns.types
         self._is_typed = columns.are_texts or bool(columns.types)
         self._waiting: list[Sequence[object]] = []
-        self._writer: Any = None
+        self._writer: Any = None  # pyarrow's, which has no types
 
     def write(self, rows: Rows) -> None:
         self._waiting += rows

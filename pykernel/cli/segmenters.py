@@ -12,6 +12,10 @@ from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
 from pykernel.segment import Segmenter, default_segmenter
 
+# Both are set by judgement.
+LONGEST_USUAL_WORD = 4  # in characters: a longer line with no space in it looks uncut
+SAMPLE_SENTENCES = 100  # that are searched for part-of-speech tags
+
 
 def add_segmenter(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -56,12 +60,13 @@ def read_sentences(source: Source, progress: Progress) -> list[list[str]]:
         for text in read_texts(source._replace(keeps_tabs=True), progress)
         for line in text.splitlines()
     )
-    sentences = [words for line in lines if (words := line.split())]
+    sentences = [words for words in map(str.split, lines) if words]
     if not sentences:
         raise source.error("holds no sentences")
-    if sum(len(words) == 1 and len(words[0]) > 4 for words in sentences) > len(sentences) / 2:
+    n_uncut = sum(len(words) == 1 and len(words[0]) > LONGEST_USUAL_WORD for words in sentences)
+    if n_uncut > len(sentences) / 2:
         raise source.error("the text is not cut: its words must have spaces between them")
-    sample = [word for words in sentences[:100] for word in words]
+    sample = [word for words in sentences[:SAMPLE_SENTENCES] for word in words]
     if sum(_is_tagged(word) for word in sample) > len(sample) / 2:
         raise source.error(
             f"its words have tags, as in {next(filter(_is_tagged, sample))}: remove them"

@@ -9,7 +9,7 @@ from typing import IO
 
 import xlsxwriter
 
-from pykernel.cli.writers import Rows, Writer
+from pykernel.cli.writer_base import Rows, Writer
 from pykernel.tables.cells import cell_text
 
 # Excel's limits

@@ -6,29 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from json.encoder import JSONEncoder, encode_basestring
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, cast
 
 from pykernel._spreadsheet import inert
 from pykernel.cli.input.source import Columns
 from pykernel.cli.output import open_output, write_text
+from pykernel.cli.writer_base import Rows, Writer
 from pykernel.tables.cells import ABSENT, cell_text, name_key
 from pykernel.tables.file import COMPRESSIONS
 
-Rows = Sequence[Sequence[object]]
 SUFFIXES = ".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".parquet"
 
 _may_hold_formula = re.compile(r'\0[\s"]*[-+=@]').search  # in cells that NULs part
-
-
-class Writer:
-    def write(self, rows: Rows) -> None:
-        raise NotImplementedError
-
-    def finish(self) -> None:
-        """Completes the file."""
-
-    def close(self) -> None:
-        """Frees what it holds, whether or not the file is complete."""
 
 
 class ColumnsChanged(ValueError):
@@ -59,7 +48,8 @@ def open_table(path: Path) -> Iterator[Callable[[Columns, Rows], None]]:
     def write(columns: Columns, rows: Rows) -> None:
         nonlocal writer, header
         if writer is None or (columns != header and isinstance(writer, JsonLinesWriter)):
-            writer, header = _new_writer(path, file, columns, scratch), columns
+            writer = _new_writer(path, file, columns, scratch)
+            header = columns
         elif columns != header:
             raise ColumnsChanged(f"{path}: the input's keys change on the way; write .jsonl")
         writer.write(rows)
@@ -127,11 +117,11 @@ class DelimitedWriter(Writer):
         lines = map(self._delimiter.join, zip(*columns, strict=True))
         write_text(self._file, "\r\n".join([*lines, ""]))
 
-    def _fields(self, cells: Sequence[Any]) -> Sequence[str]:
+    def _fields(self, cells: Sequence[object]) -> Sequence[str]:
         types = set(map(type, cells))
         if _are_plain_numbers(cells, types):
             return list(map(repr, cells))
-        texts = cells if types == {str} else [cell_text(cell) for cell in cells]
+        texts = cast("Sequence[str]", cells) if types == {str} else list(map(cell_text, cells))
         whole = "\0" + "\0".join(texts)
         if _may_hold_formula(whole):
             texts = [text if text[:1].isalnum() else inert(text) for text in texts]
@@ -157,18 +147,21 @@ class JsonLinesWriter(Writer):
         lines = ["{" + ", ".join(filter(None, row)) + "}\n" for row in zip(*columns, strict=True)]
         write_text(self._file, "".join(lines))
 
-    def _members(self, key: str, cells: Sequence[Any]) -> list[str]:
+    def _members(self, key: str, cells: Sequence[object]) -> list[str]:
         types = set(map(type, cells))
         if types == {str}:
-            return [key + value for value in map(encode_basestring, cells)]
+            texts = cast("Sequence[str]", cells)
+            return [key + value for value in map(encode_basestring, texts)]
         if _are_plain_numbers(cells, types):
             return [key + value for value in map(repr, cells)]
         values = (cell if cell == cell else None for cell in cells)  # JSON has no NaN
         return ["" if value is ABSENT else key + self._encode(value) for value in values]
 
 
-def _are_plain_numbers(cells: Sequence[Any], types: set[type]) -> bool:
-    return types == {int} or (types == {float} and math.isfinite(sum(cells)))
+def _are_plain_numbers(cells: Sequence[object], types: set[type]) -> bool:
+    if types == {float}:
+        return math.isfinite(sum(cast("Sequence[float]", cells)))
+    return types == {int}
 
 
 def _as_json(cell: object) -> str:

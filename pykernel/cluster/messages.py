@@ -1,19 +1,21 @@
-"""The message passing of affinity propagation (Frey and Dueck 2007)."""
+"""The message passing of affinity propagation.
 
-from typing import Any
+Frey and Dueck (2007), "Clustering by passing messages between data points". The letters are the
+paper's: s(i, k) is a similarity; the responsibility r(i, k) says how well k would serve as i's
+exemplar; and the availability a(i, k) says how ready k is to be one.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel._jit import kernel
-
-Doubles = NDArray[np.float64]
+from pykernel._types import Doubles, Integers
 
 
 @kernel
 def _two_highest(a: Doubles, s: Doubles) -> tuple[int, float, float]:
     """Where a + s is highest, that value, and the next."""
-    best, first = 0, a[0] + s[0]
+    best = 0
+    first = a[0] + s[0]
     second = -np.inf if len(s) > 1 else first - 1  # with no rival, a point stands for itself
     for k in range(1, len(s)):
         value = a[k] + s[k]
@@ -26,53 +28,63 @@ def _two_highest(a: Doubles, s: Doubles) -> tuple[int, float, float]:
 
 @kernel
 def exchange(
-    starts: NDArray[Any],
-    columns: NDArray[Any] | None,
-    own: NDArray[Any],
+    indptr: Integers,
+    indices: Integers | None,
+    diagonal_offsets: Integers,
     similarities: Doubles,
     responsibilities: Doubles,
     availabilities: Doubles,
     support: Doubles,
     damping: float,
 ) -> Doubles:
-    """One iteration, in one pass over the entries of a CSR matrix; dense if there are no `columns`.
+    """One iteration, in one pass over the entries of a CSR matrix; dense if there are no `indices`.
 
-    own[i] is where entry (i, i) is in its row. Given the last iteration's support, returns this
-    one's. Each message keeps `damping` of its old value.
+    diagonal_offsets[i] is where entry (i, i) is in its row. The messages are updated in place, and
+    each keeps `damping` of its old value.
 
-    a(i, k) = min(0, support[k] - max(0, r(i, k))),    a(k, k) = support[k] - r(k, k)
-    r(i, k) = s(i, k) - max over j ≠ k of (a(i, j) + s(i, j))
-    support[k] = r(k, k) + Σ over i ≠ k of max(0, r(i, k))
+    A point's support is the column sum that its availabilities need. It is whole only after the
+    last row, so the availabilities run one pass behind: given the last iteration's support, this
+    finishes that iteration's availabilities, and returns the new support.
     """
-    fresh, gathered = 1 - damping, np.empty(len(support))
+    step = 1 - damping
+    gathered = np.empty(len(support))
     new_support = np.zeros(len(support))
     for i in range(len(support)):
-        row = slice(starts[i], starts[i + 1])
-        s, r, a = similarities[row], responsibilities[row], availabilities[row]
-        backing = support
-        if columns is not None:
-            backing = gathered
-            for k, column in enumerate(columns[row]):
-                backing[k] = support[column]
+        row = slice(indptr[i], indptr[i + 1])
+        s = similarities[row]
+        r = responsibilities[row]
+        a = availabilities[row]
+        own = diagonal_offsets[i]
+        row_support = support
+        if indices is not None:
+            row_support = gathered
+            for k, column in enumerate(indices[row]):
+                row_support[k] = support[column]
 
-        at = own[i]
-        own_availability = a[at] * damping - (r[at] - support[i]) * fresh
+        # Each loop treats the whole row alike, so that it need not branch. The one entry that has
+        # another rule is worked out before the loop, and written after it.
+
+        # a(i, k) = min(0, support[k] - max(0, r(i, k)))
+        # a(i, i) = support[i] - r(i, i)
+        own_availability = a[own] * damping - (r[own] - support[i]) * step
         for k in range(len(s)):
-            a[k] = a[k] * damping - max(max(r[k], 0.0) - backing[k], 0.0) * fresh
-        a[at] = own_availability
+            a[k] = a[k] * damping - max(max(r[k], 0.0) - row_support[k], 0.0) * step
+        a[own] = own_availability
 
+        # r(i, k) = s(i, k) - max over j ≠ k of (a(i, j) + s(i, j))
         best, first, second = _two_highest(a, s)
-        best_responsibility = r[best] * damping + (s[best] - second) * fresh
+        best_responsibility = r[best] * damping + (s[best] - second) * step
         for k in range(len(s)):
-            r[k] = r[k] * damping + (s[k] - first) * fresh
+            r[k] = r[k] * damping + (s[k] - first) * step
         r[best] = best_responsibility
 
-        own_support = new_support[i] + r[at]
-        if columns is None:
+        # support[k] = r(k, k) + Σ over i ≠ k of max(0, r(i, k))
+        own_support = new_support[i] + r[own]
+        if indices is None:
             for k in range(len(s)):
                 new_support[k] += max(r[k], 0.0)
         else:
-            for k, column in enumerate(columns[row]):
+            for k, column in enumerate(indices[row]):
                 new_support[column] += max(r[k], 0.0)
         new_support[i] = own_support
     return new_support

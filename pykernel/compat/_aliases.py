@@ -19,10 +19,17 @@ _displaced: dict[str, dict[str, ModuleType]] = {}
 def install(*packages: str) -> None:
     """From now on, importing one of these packages anywhere in the process gives its drop-in.
 
-    By default they are all that have one, but for scikit-learn. Call it before the imports: a
-    module that already holds the original keeps it, and that draws a warning.
+    Call it before the imports: a module that already holds the original keeps it, and that draws a
+    warning.
+
+    Parameters
+    ----------
+    *packages : str
+        Import names, such as "jieba". By default they are all that have a drop-in, but for
+        scikit-learn, whose own code must keep its own classes.
     """
-    if unknown := set(packages).difference(PACKAGES):
+    unknown = set(packages).difference(PACKAGES)
+    if unknown:
         raise ValueError(f"there is no drop-in for {unknown.pop()!r}, only {', '.join(PACKAGES)}")
     if _AliasFinder not in sys.meta_path:
         sys.meta_path.insert(0, _AliasFinder)

@@ -9,6 +9,7 @@ from pykernel.compat._aliases import import_original
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
     from typing import Any
 
 DISTRIBUTIONS = {
@@ -18,7 +19,7 @@ DISTRIBUTIONS = {
 }
 
 
-def upstream(module: str, need: str) -> Any:
+def upstream(module: str, need: str) -> ModuleType:
     """The real module. `need` says what pykernel wants it for."""
     package = module.partition(".")[0]
     try:

@@ -1,7 +1,8 @@
 """From text to sparse rows, and scores that say which columns matter."""
 
 from pykernel._lazy import lazy_attributes
-from pykernel.features.vectorizer import SCORES, TextVectorizer
+from pykernel.features.selection import SCORES
+from pykernel.features.vectorizer import TextVectorizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

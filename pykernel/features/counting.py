@@ -1,14 +1,13 @@
 """The class-by-term table of document counts, from which every feature score follows."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pykernel._jit import kernel
 from pykernel._sparse import Csr
-
-_DONE, _BROKEN, _NOT_A_NUMBER = range(3)
+from pykernel._types import Classes, Indices, Integers, Reals
 
 
 class Counts(NamedTuple):
@@ -16,50 +15,43 @@ class Counts(NamedTuple):
     class_sizes: NDArray[np.int64]
     term_sizes: NDArray[np.int32]
 
+    @classmethod
+    def of(cls, table: NDArray[np.int32], class_sizes: NDArray[np.int64]) -> "Counts":
+        return cls(table, class_sizes, table.sum(axis=0, dtype=np.int32))
 
-def count_documents(rows: Csr, classes: NDArray[np.int32], n_classes: int) -> Counts:
+
+def count_documents(rows: Csr, classes: Classes, n_classes: int) -> Counts:
     """A document holds a term if its entry is not zero. A negative class leaves the row out."""
-    if (
-        rows.indptr[0] != 0
-        or rows.indptr[-1] > len(rows.indices)
-        or (np.diff(rows.indptr) < 0).any()
-    ):
-        raise ValueError("the sparse matrix is broken: indptr must rise from 0 to its entry count")
-    table = np.zeros((n_classes, rows.width), np.int32)
+    indptr, indices, data, width = rows.validated()
+    table = np.zeros((n_classes, width), np.int32)
     order = np.argsort(classes, kind="stable")  # one class's counts then stay in the cache
     order = order[classes[order] >= 0]
-    outcome = _count(rows.indptr, rows.indices, rows.data, classes, order, table)
-    if outcome == _BROKEN:
-        raise ValueError("the sparse matrix is broken: a column index is out of range")
-    if outcome == _NOT_A_NUMBER:
+    if not _count(indptr, indices, data, classes, order, table):
         raise ValueError("the matrix holds NaN")
-    class_sizes = np.bincount(classes[order], minlength=n_classes)
-    return Counts(table, class_sizes, table.sum(axis=0, dtype=np.int32))
+    return Counts.of(table, np.bincount(classes[order], minlength=n_classes))
 
 
 @kernel
 def _count(
-    starts: NDArray[Any],
-    columns: NDArray[Any],
-    values: NDArray[Any],
-    classes: NDArray[np.int32],
-    order: NDArray[np.intp],
+    indptr: Integers,
+    indices: Integers,
+    data: Reals,
+    classes: Classes,
+    order: Indices,
     table: NDArray[np.int32],
-) -> int:
-    width = table.shape[1]
-    sums = np.zeros(width)
+) -> bool:
+    """False if it meets NaN. An unsigned index spares Numba the check for a negative one."""
+    sums = np.zeros(table.shape[1])
     for row in order:
         counts = table[classes[row]]
-        terms, weights = (
-            columns[starts[row] : starts[row + 1]],
-            values[starts[row] : starts[row + 1]],
-        )
-        outside = undefined = unsorted = 0
+        terms = indices[indptr[row] : indptr[row + 1]]
+        weights = data[indptr[row] : indptr[row + 1]]
+        undefined = 0
         for k in range(len(terms)):
-            outside += (terms[k] < 0) | (terms[k] >= width)
             undefined += weights[k] != weights[k]
-        if outside or undefined:
-            return _BROKEN if outside else _NOT_A_NUMBER
+        if undefined:
+            return False
+        unsorted = 0
         for k in range(len(terms) - 1):
             unsorted += terms[k] >= terms[k + 1]
 
@@ -72,4 +64,4 @@ def _count(
         else:
             for k in range(len(terms)):
                 counts[np.uintp(terms[k])] += weights[k] != 0
-    return _DONE
+    return True

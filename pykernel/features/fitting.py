@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._labels import label_array, plain_labels
 from pykernel._sparse import Csr
+from pykernel._types import Indices, LabelArray, Mask, SparseMatrix, Text
+from pykernel.features.compiled import Analyzer, CompiledVectorizer
 from pykernel.features.terms import Terms
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_matrix
+    from pykernel.features.selection import ScoreFunction
 
 
 class Selection(NamedTuple):
@@ -23,26 +24,33 @@ class Selection(NamedTuple):
 
     min_df: float
     limit: int | None
-    score: Callable[..., Any] | None
-    labels: Any  # for `score`
+    score: ScoreFunction | None
+    labels: Iterable[object] | None  # for `score`
 
 
 class CountedCorpus:
     """Every term of some texts, and their counts."""
 
     def __init__(
-        self, analyzer: _core.Analyzer, texts: Iterable[Any], use_idf: bool, n_jobs: int | None
+        self, analyzer: Analyzer, texts: Iterable[Text], use_idf: bool, n_jobs: int | None
     ) -> None:
         texts = _core.as_texts(texts)
+        self.analyzer = analyzer
         self.size = len(texts)
-        self._counts = _core.TermCounts(analyzer, texts, n_jobs)
+        self._counts = _core.TermCounts(analyzer.core, texts, n_jobs)
         found = self._counts.terms()
-        tables = {name: getattr(found, name) for name in dir(found)}
-        self.frequencies = np.asarray(tables["document_counts"])
+        self.frequencies = np.asarray(found.document_counts)
         rarity = np.log((1 + self.size) / (1 + self.frequencies))
-        self.terms = Terms.from_tables(tables | {"idf": (1 + rarity * use_idf).astype(np.float32)})
+        self.terms = Terms(
+            keys=np.asarray(found.keys),
+            idf=(1 + rarity * use_idf).astype(np.float32),
+            flags=np.asarray(found.flags),
+            text=np.asarray(found.text),
+            text_ends=np.asarray(found.text_ends),
+        )
 
-    def rows(self, chosen: NDArray[np.intp]) -> Csr:
+    def rows(self, chosen: Indices) -> Csr:
+        """Term chosen[i] is column i."""
         columns = np.full(len(self.frequencies), -1, np.int32)
         columns[chosen] = np.arange(len(chosen))
         matrix = self._counts.matrix(columns, self.terms.idf[chosen])
@@ -54,13 +62,13 @@ class TrainingSet:
 
     Attributes
     ----------
-    chosen : the corpus's terms that are kept, commonest first.
+    vectorizer : CompiledVectorizer
+        Its columns are the terms that are kept, commonest first.
     """
 
-    def __init__(self, corpus: CountedCorpus, selection: Selection, *, normalized: bool) -> None:
+    def __init__(self, corpus: CountedCorpus, selection: Selection) -> None:
         self._corpus = corpus
         self._selection = selection
-        self._normalized = normalized
         min_df = selection.min_df
         self._least_frequency = min_df * corpus.size if isinstance(min_df, float) else min_df
 
@@ -73,35 +81,35 @@ class TrainingSet:
 
         is_limited = selection.limit is not None and len(common) > selection.limit
         self._score = selection.score if is_limited else None
-        self.chosen = self._choose(slice(None))
+        self._chosen = self._choose(slice(None))
+        self.vectorizer = CompiledVectorizer.of(corpus.analyzer, corpus.terms.take(self._chosen))
 
     @cached_property
     def rows(self) -> Csr:
-        return self._corpus.rows(self.chosen)
+        return self._corpus.rows(self._chosen)
 
-    def without(self, held_out: NDArray[np.bool_]) -> tuple[Csr, NDArray[np.bool_]]:
+    def without(self, held_out: Mask) -> tuple[Csr, Mask]:
         """Every text's row, in columns that the labels of `held_out` had no say in choosing.
 
         With them comes whether each column would be a term if those texts had never been seen.
         """
-        chosen = self._choose(~held_out) if self._score else self.chosen
+        chosen = self._choose(~held_out) if self._score else self._chosen
         rows = self._corpus.rows(chosen) if self._score else self.rows
         in_held_out = np.repeat(held_out, np.diff(rows.indptr))
         lost = np.bincount(rows.indices[in_held_out], minlength=rows.width)
-        return rows, self._corpus.frequencies[chosen] - lost >= max(self._least_frequency, 1)
+        frequencies = self._corpus.frequencies[chosen] - lost
+        return rows, frequencies >= max(self._least_frequency, 1)
 
-    def as_new(
-        self, matrix: csr_matrix[np.float32], known: NDArray[np.bool_]
-    ) -> csr_matrix[np.float32]:
+    def as_new(self, matrix: SparseMatrix, known: Mask) -> SparseMatrix:
         """The rows as a vectorizer with only the `known` terms would give them."""
         result = matrix.copy()
         result.data *= known[result.indices]
         result.eliminate_zeros()
-        if self._normalized:
+        if self._corpus.analyzer.settings.normalize:
             result.data *= np.repeat(Csr.of(result).inverse_lengths(), np.diff(result.indptr))
         return result
 
-    def _choose(self, texts: slice | NDArray[np.bool_]) -> NDArray[np.intp]:
+    def _choose(self, texts: slice | Mask) -> Indices:
         """The terms to keep, judged by the labels of these texts."""
         candidates = self._candidates
         limit = self._selection.limit
@@ -109,14 +117,16 @@ class TrainingSet:
             return candidates[:limit]
         matrix = self._corpus.rows(candidates).to_matrix()
         result = self._score(matrix[texts], self._labels[texts])
-        merits = np.asarray(result[0] if isinstance(result, tuple) else result, float)  # or (F, p)
-        if merits.shape != candidates.shape:
-            raise ValueError(f"select must give one score a column, not the shape {merits.shape}")
-        return candidates[np.sort(np.argsort(-merits, kind="stable")[:limit])]
+        scores = np.asarray(result[0] if isinstance(result, tuple) else result, float)
+        if scores.shape != candidates.shape:
+            raise ValueError(f"select must give one score a column, not the shape {scores.shape}")
+        best = np.argsort(-scores, kind="stable")[:limit]
+        return candidates[np.sort(best)]
 
     @cached_property
-    def _labels(self) -> NDArray[Any]:
-        labels = label_array(plain_labels(self._selection.labels))
+    def _labels(self) -> LabelArray:
+        given = self._selection.labels
+        labels = label_array([] if given is None else plain_labels(given))
         if len(labels) != self._corpus.size:
             raise ValueError(f"there are {self._corpus.size} texts but {len(labels)} labels")
         return labels

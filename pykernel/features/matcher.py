@@ -1,18 +1,23 @@
 """Finding listed words and phrases in texts, with the negators and degree words around them."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
+from pykernel._core import EntryFlag
+from pykernel._types import Floats, Integers
+from pykernel.features.stream import WordStream
 from pykernel.segment import Segmenter, default_segmenter
 
-Integers = NDArray[np.int64]
+if TYPE_CHECKING:
+    from pykernel._container import State, Tables
 
-_TERM, _NEGATOR, _CONTRAST = 1, 2, 4  # as in csrc/core/lexicon/matcher.hpp
 BATCH = 20_000  # texts that a stream holds at once
 
 
@@ -37,7 +42,7 @@ class Sentences(NamedTuple):
     texts: Integers
     starts: Integers
     ends: Integers
-    open_paragraphs: Integers  # 1 for a paragraph's first
+    opens_paragraph: NDArray[np.uint8]  # 1 for a paragraph's first
 
 
 class Mentions(NamedTuple):
@@ -49,33 +54,8 @@ class Mentions(NamedTuple):
     starts: Integers
     ends: Integers
     terms: Integers
-    plain: NDArray[np.float32]  # how strongly it says the term
-    reversed: NDArray[np.float32]  # and the opposite
-
-
-class Stream(NamedTuple):
-    """Texts as word numbers. Text i is ids[starts[i] : starts[i + 1]]."""
-
-    words: list[str]  # folded
-    spellings: dict[str, str]  # of the words that most of the texts write otherwise, such as 著名
-    ids: NDArray[np.int32]
-    starts: Integers
-
-    def owners(self) -> Integers:
-        """The text of each of the ids."""
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
-
-    def presence(self) -> Any:
-        """CSR, (texts, words): 1 where a text holds a word."""
-        from scipy.sparse import csr_array
-
-        shape = len(self.starts) - 1, len(self.words)
-        matrix = csr_array(
-            (np.ones(len(self.ids), np.float32), self.ids.copy(), self.starts.copy()), shape
-        )
-        matrix.sum_duplicates()
-        matrix.data[:] = 1
-        return matrix
+    plain: Floats  # how strongly it says the term
+    reversed: Floats  # and the opposite
 
 
 def fold(words: Iterable[str], segmenter: Segmenter | None = None) -> list[str]:
@@ -84,79 +64,85 @@ def fold(words: Iterable[str], segmenter: Segmenter | None = None) -> list[str]:
 
 
 class Matcher:
-    """Immutable. A term matches whole words of the segmenter's, one or several."""
+    """Immutable. A term matches whole words of the segmenter's, one or several.
 
-    def __init__(self, segmenter: Segmenter, tables: dict[str, Any], n_terms: int) -> None:
-        self.segmenter, self._tables, self.n_terms = segmenter, tables, n_terms
-        self._core = _core.Matcher(segmenter, tables)
+    csrc/core/lexicon/matcher.hpp works through the tables. Entry 0 is any other word, then come
+    the terms, and then the modifiers that are no term.
+    """
+
+    def __init__(self, segmenter: Segmenter, tables: Tables, n_terms: int) -> None:
+        self.segmenter = segmenter
+        self.n_terms = n_terms
+        self.core = _core.Matcher(segmenter, tables)
+        self._tables = tables
 
     @classmethod
     def of(
         cls,
         terms: Iterable[str] = (),
         modifiers: Modifiers | None = None,
-        reach: ModifierWindow | None = None,
+        window: ModifierWindow | None = None,
         segmenter: Segmenter | None = None,
     ) -> Self:
         """The terms are folded and distinct, and are numbered from 0."""
         segmenter = segmenter or default_segmenter()
         if not isinstance(segmenter, Segmenter):
             raise TypeError(f"segmenter must be one of pykernel's, not {segmenter!r}")
-        flags = dict.fromkeys(terms, _TERM)
-        n_terms, (negators, degrees, contrasts) = len(flags), modifiers or Modifiers()
+        negators, degrees, contrasts = modifiers or Modifiers()
         factors = dict(zip(fold(degrees, segmenter), degrees.values(), strict=True))
-        flags |= {word: flags.get(word, 0) for word in factors}
-        flags |= dict.fromkeys(fold(negators, segmenter), _NEGATOR)
-        flags |= dict.fromkeys(fold(contrasts, segmenter), _CONTRAST)
-        tables = _core.build_matcher(segmenter, flags, factors, reach or ModifierWindow())
+
+        flags = dict.fromkeys(terms, EntryFlag.TERM)
+        n_terms = len(flags)
+        for word in factors:
+            flags.setdefault(word, 0)
+        flags |= dict.fromkeys(fold(negators, segmenter), EntryFlag.NEGATOR)
+        flags |= dict.fromkeys(fold(contrasts, segmenter), EntryFlag.CONTRAST)
+        tables = _core.build_matcher(segmenter, flags, factors, window or ModifierWindow())
         return cls(segmenter, tables, n_terms)
 
-    def pad(self, plain: NDArray[Any], reversed: NDArray[Any]) -> NDArray[np.float32]:
-        """The weights for `score`, from two arrays of (terms, columns)."""
-        weights = np.zeros((self._core.n_entries, 2, plain.shape[1]), np.float32)
-        weights[1 : self.n_terms + 1] = np.stack([plain, reversed], axis=1)
-        return weights
-
-    def unpad(self, weights: Any) -> NDArray[np.float32]:
-        """(terms, 2, columns)"""
-        rows = np.asarray(weights).reshape(self._core.n_entries, 2, -1)
-        return rows[1 : self.n_terms + 1]
-
-    def score(
-        self,
-        texts: Iterable[str],
-        weights: Any,
-        n_jobs: int | None = 1,
-        terms: _core.LinearScorer | None = None,
-    ) -> NDArray[np.float64]:
-        """(texts, columns): the sums of the mentions' weights, plain and reversed.
-
-        `terms` adds its scores of the same words.
-        """
-        scores = np.asarray(self._core.score(texts, weights, terms, n_jobs))
-        return scores.reshape(-1, np.size(weights) // (2 * self._core.n_entries))
-
-    def weigh(self, mentions: Mentions, weights: Any) -> NDArray[np.float64]:
-        """(mentions, columns): what each adds to `score`."""
-        rows = self.unpad(weights).take(mentions.terms, axis=0).astype(float)
-        plain, reversed = mentions.plain[:, None], mentions.reversed[:, None]
-        return np.asarray(plain * rows[:, 0] + reversed * rows[:, 1])
-
     def survey(self, texts: Iterable[str]) -> tuple[Sentences, Mentions]:
-        sentences, found = self._core.survey(texts)
-        mentions = Mentions._make(np.asarray(getattr(found, name)) for name in Mentions._fields)
-        parts = sentences.texts, sentences.starts, sentences.ends, sentences.opens_paragraph
-        return Sentences._make(np.asarray(part, np.int64) for part in parts), mentions
+        sentences, mentions = self.core.survey(texts)
+        return _sentences(sentences), _mentions(mentions)
 
-    def stream(self, texts: Iterable[str], n_jobs: int | None = 1) -> Stream:
+    def mentions(self, texts: Iterable[str]) -> Mentions:
+        _, mentions = self.core.survey(texts)
+        return _mentions(mentions)
+
+    def stream(self, texts: Iterable[str], n_jobs: int | None = 1) -> WordStream:
         """Reads the texts a few at a time, and keeps none. Personal details are redacted."""
         remaining = _core.iter_texts(texts)
         batches = iter(lambda: tuple(islice(remaining, BATCH)), ())
-        found = self._core.number_words(batches, n_jobs)
-        words, usual = found.words, found.spellings
-        spellings = {word: spelt for word, spelt in zip(words, usual, strict=True) if spelt != word}
-        return Stream(words, spellings, np.asarray(found.ids), np.asarray(found.starts))
+        found = self.core.number_words(batches, n_jobs)
+        pairs = zip(found.words, found.spellings, strict=True)
+        spellings = {word: spelt for word, spelt in pairs if spelt != word}
+        return WordStream(found.words, spellings, np.asarray(found.ids), np.asarray(found.starts))
 
-    def to_state(self) -> dict[str, Any]:
+    def to_state(self) -> State:
         """Without the segmenter."""
         return {"tables": self._tables, "n_terms": self.n_terms}
+
+    @classmethod
+    def from_state(cls, state: State, segmenter: Segmenter) -> Self:
+        return cls(segmenter, state["tables"], state["n_terms"])
+
+
+def _sentences(found: _core.SentenceArrays) -> Sentences:
+    return Sentences(
+        texts=np.asarray(found.texts),
+        starts=np.asarray(found.starts),
+        ends=np.asarray(found.ends),
+        opens_paragraph=np.asarray(found.opens_paragraph),
+    )
+
+
+def _mentions(found: _core.MentionArrays) -> Mentions:
+    return Mentions(
+        texts=np.asarray(found.texts),
+        sentences=np.asarray(found.sentences),
+        places=np.asarray(found.places),
+        starts=np.asarray(found.starts),
+        ends=np.asarray(found.ends),
+        terms=np.asarray(found.terms),
+        plain=np.asarray(found.plain),
+        reversed=np.asarray(found.reversed),
+    )

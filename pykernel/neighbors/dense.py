@@ -1,68 +1,86 @@
-"""Cosine search over embeddings, by faiss."""
+"""Exact search over embeddings, by faiss."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
-BATCH = 512  # queries in one call of faiss, whatever the threads, so that they change no digit
+from pykernel._types import Floats, Reals
+
+# Queries in one call of faiss. It is the same whatever the threads, so that they change no digit.
+# Larger batches mean fewer calls, and smaller ones are easier to share. Set by judgement.
+BATCH_SIZE = 512
+
+# faiss multiplies every entry, zero or not, so it gains on the sparse kernel only where rows are
+# long and mostly filled. All three are set by judgement.
+MIN_DIMENSIONS = 16
+MIN_DENSITY = 0.25
+SAMPLE_ROWS = 1000  # that the density is measured on
 
 
-def suits_faiss(X: Any) -> bool:
+def is_float_matrix(X: object) -> TypeGuard[Reals]:
+    return isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind == "f"
+
+
+def suits_faiss(X: object) -> TypeGuard[Reals]:
     """Whether X is an array of long vectors that are mostly not zero, and faiss is installed."""
-    return bool(
-        isinstance(X, np.ndarray)
-        and X.ndim == 2
-        and X.dtype.kind == "f"
-        and X.shape[1] >= 16
-        and np.count_nonzero(X[:1000]) > X[:1000].size / 4
-        and find_spec("faiss") is not None
-    )
+    if not is_float_matrix(X) or X.shape[1] < MIN_DIMENSIONS:
+        return False
+    sample = X[:SAMPLE_ROWS]
+    is_dense = int(np.count_nonzero(sample)) > MIN_DENSITY * sample.size
+    return is_dense and find_spec("faiss") is not None
 
 
-def unit_rows(X: Any) -> NDArray[np.float32]:
-    """A zero row stays zero."""
-    given = np.asarray(X.toarray() if hasattr(X, "toarray") else X)
-    lengths = np.sqrt(np.einsum("ij,ij->i", given, given, dtype=np.float64, casting="same_kind"))
+def unit_rows(X: Reals) -> Floats:
+    """Each row divided by its Euclidean length. A zero row stays zero."""
+    rows = np.asarray(X)  # it may be an np.matrix
+    squared_lengths = np.einsum("ij,ij->i", rows, rows, dtype=np.float64, casting="same_kind")
+    lengths = np.sqrt(squared_lengths)
     if not np.isfinite(lengths).all():
         raise ValueError("the matrix holds NaN or infinity")
-    units = np.empty(given.shape, np.float32)
-    np.divide(given, np.where(lengths > 0, lengths, 1)[:, None], out=units, casting="same_kind")
+    divisors = np.where(lengths > 0, lengths, 1)
+    units = np.empty(rows.shape, np.float32)
+    np.divide(rows, divisors[:, None], out=units, casting="same_kind")
     return units
 
 
 def nearest(
-    queries: NDArray[np.float32], rows: NDArray[np.float32], k: int, jobs: int, *, euclidean: bool
-) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    queries: Floats, rows: Floats, k: int, jobs: int, *, euclidean: bool
+) -> tuple[Floats, NDArray[np.int64]]:
     """The k highest products, or the k least squared distances, and their rows."""
     import faiss
 
     metric = faiss.METRIC_L2 if euclidean else faiss.METRIC_INNER_PRODUCT
-    scores, ids = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
+    scores = np.empty((len(queries), k), np.float32)
+    ids = np.empty((len(queries), k), np.int64)
 
-    def search(first: int) -> None:
-        part = slice(first, first + BATCH)
-        with _one_thread(faiss):
-            scores[part], ids[part] = faiss.knn(queries[part], rows, k, metric)
+    def search_batch(start: int) -> None:
+        batch = slice(start, start + BATCH_SIZE)
+        with _one_openmp_thread():
+            scores[batch], ids[batch] = faiss.knn(queries[batch], rows, k, metric)
 
-    firsts = range(0, len(queries) if k else 0, BATCH)
-    if jobs == 1 or len(firsts) == 1:
-        for first in firsts:
-            search(first)
+    starts = range(0, len(queries) if k else 0, BATCH_SIZE)
+    if jobs == 1 or len(starts) == 1:
+        for start in starts:
+            search_batch(start)
     else:
         with ThreadPoolExecutor(jobs) as threads:
-            list(threads.map(search, firsts))
+            list(threads.map(search_batch, starts))
+
+    # Among equal scores the lowest row comes first, as in the sparse kernel.
     order = np.lexsort((ids, scores if euclidean else -scores))
     return np.take_along_axis(scores, order, 1), np.take_along_axis(ids, order, 1)
 
 
 @contextmanager
-def _one_thread(faiss: Any) -> Iterator[None]:
+def _one_openmp_thread() -> Iterator[None]:
     """Once OpenMP has started its threads, it hangs in any child that the process forks."""
+    import faiss
+
     before = faiss.omp_get_max_threads()
     faiss.omp_set_num_threads(1)
     try:

@@ -1,11 +1,8 @@
 """Cutting text into words."""
 
-import functools
-
 from pykernel._lazy import lazy_attributes
-from pykernel._model import bundled
 from pykernel.segment.base import Segmenter, WhitespaceSegmenter
-from pykernel.segment.crf import CRFSegmenter
+from pykernel.segment.crf import CRFSegmenter, default_segmenter
 from pykernel.segment.hmm import HMMSegmenter
 
 TYPE_CHECKING = False
@@ -36,10 +33,3 @@ __all__ = [
     "read_dictionary",
     "score_segmenter",
 ]
-
-
-@functools.cache
-def default_segmenter() -> CRFSegmenter:
-    """The bundled CRF, which `pykernel.cut` uses."""
-    segmenter: CRFSegmenter = bundled("segmenter")
-    return segmenter

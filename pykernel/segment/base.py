@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from pykernel import _core
-from pykernel._model import Model, bundled, from_bytes, to_bytes
+from pykernel._model import Model, bundled, from_bytes, from_state, state_of, to_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any, ClassVar, Self
+    from collections.abc import Callable, Iterable
+    from typing import ClassVar, Self, TypeVar
 
-    from pykernel._container import State
+    from pykernel._container import State, Tables
+
+    S = TypeVar("S", bound="Segmenter")
 
 
 class Segmenter(_core.Segmenter, Model):
@@ -18,35 +20,62 @@ class Segmenter(_core.Segmenter, Model):
 
     No segmenter splits a Latin word, a number, a URL or an emoji sequence. Width, letter case and
     traditional or simplified script make no difference to where it cuts.
+
+    This is the base class. Get a segmenter from `default_segmenter`, `pykernel.load` or a
+    subclass, each of which supplies the parameters.
+
+    Parameters
+    ----------
+    tagger : {"crf", "dictionary", "whitespace"}
+        The kernel that finds where words end.
+    tables : dict of str to array
+        The character table and that kernel's model, which are read in place.
+    user_words : dict of str to array
+        The compiled words of `with_words`; empty if there are none.
+
+    Examples
+    --------
+    >>> from pykernel.segment import default_segmenter
+    >>> default_segmenter().spans("我爱北京")
+    [(0, 1), (1, 2), (2, 4)]
     """
 
     _tagger: ClassVar[str]
 
-    def _attach(self, tables: State, user_words: State) -> Self:
-        _core.Segmenter.__init__(self, self._tagger, tables, user_words)
-        self._tables, self._user_words = tables, user_words
-        return self
+    def __init__(self, tagger: str, tables: Tables, user_words: Tables) -> None:
+        super().__init__(tagger, tables, user_words)
+        self._tables = tables
+        self._user_words = user_words
 
     def with_words(self, words: Iterable[str]) -> Self:
-        """A new segmenter that also keeps these words whole. It shares this one's tables.
+        """Make a segmenter that also keeps these words whole.
 
-        Where user words overlap, the leftmost wins, then the longest. None matches inside a Latin
-        word or a number.
+        Parameters
+        ----------
+        words : iterable of str
+            Where user words overlap, the leftmost wins, then the longest. None matches inside a
+            Latin word or a number.
+
+        Returns
+        -------
+        Segmenter
+            A new one of the same class, which shares this one's tables.
         """
         if isinstance(words, str):
             raise TypeError("expected a list of words, not one word: wrap it in a list")
-        return self._from_state(
-            {"tables": self._tables, "user_words": _core.build_user_words(self, words)}
-        )
+        user_words = _core.build_user_words(self, words)
+        return self._from_state({"tables": self._tables, "user_words": user_words})
 
     def _state(self) -> State:
         return {"tables": self._tables, "user_words": self._user_words}
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
-        return cls.__new__(cls)._attach(state["tables"], state["user_words"])
+        segmenter = cls.__new__(cls)  # a subclass's __init__ builds new tables, or refuses
+        Segmenter.__init__(segmenter, cls._tagger, state["tables"], state["user_words"])
+        return segmenter
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
         return from_bytes, (to_bytes(self),)
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -57,14 +86,38 @@ class Segmenter(_core.Segmenter, Model):
 
 
 class WhitespaceSegmenter(Segmenter):
-    """For text that is already cut, with white space between its words."""
+    """For text that is already cut, with white space between its words.
+
+    Examples
+    --------
+    >>> WhitespaceSegmenter().cut("我爱 北京")
+    ['我爱', ' ', '北京']
+    """
 
     _tagger = "whitespace"
 
     def __init__(self) -> None:
-        self._attach(character_tables(bundled("segmenter")), {})
+        super().__init__(self._tagger, character_tables(bundled("segmenter")), {})
 
 
-def character_tables(segmenter: Segmenter) -> State:
+def from_tables(kind: type[S], tables: Tables) -> S:
+    """A segmenter of this class, with no user words."""
+    return from_state(kind, {"tables": tables, "user_words": {}})
+
+
+def tables_of(segmenter: Segmenter) -> Tables:
+    """A segmenter's character table and its model."""
+    tables: Tables = state_of(segmenter)["tables"]
+    return tables
+
+
+def user_words_of(segmenter: Segmenter) -> Tables:
+    """A segmenter's compiled user words."""
+    user_words: Tables = state_of(segmenter)["user_words"]
+    return user_words
+
+
+def character_tables(segmenter: Segmenter) -> Tables:
     """The tables by which a segmenter folds and classes characters."""
-    return {name: segmenter._tables[name] for name in ("character_pages", "character_changes")}
+    tables = tables_of(segmenter)
+    return {name: tables[name] for name in ("character_pages", "character_changes")}

@@ -12,7 +12,7 @@ from pykernel.tables.file import TOP_ROWS, Lines, Table, TableFile
 from pykernel.tables.header import has_names_over_numbers, split_at_header
 from pykernel.tables.rows import TextRow, all_rows, are_figures, cell_at, columns_of
 
-Entries = Iterator[tuple[str, float | None]]
+Entries = Iterator[tuple[str, float | None]]  # each word, and its frequency if it has one
 
 WORD_COLUMNS = {
     *("word", "words", "term", "token", "name", "keyword"),
@@ -22,38 +22,60 @@ WORD_COLUMNS = {
 FREQUENCY_COLUMNS = set("freq frequency count weight 词频 频率 频次 次数 权重 詞頻 頻率".split())
 
 _GAP = r"[\s,，;；]++"
-_TAG = r"[a-z]++|N[RSTZ]?|VN?"
+_TAG = r"[a-z]++|N[RSTZ]?|VN?"  # a part of speech
 # The word grows by whole runs, and none is given back: a long line is then read only once.
+_WORD = rf"[,，;；]*+[^\s,，;；]*+(?:{_GAP}[^\s,，;；]*+)*?"
+
+# The three things that may follow a word, as in `区块链 10 nz`, `蓝翔 nz` and `区块链 1O nz`.
+_FREQUENCY = rf"{_GAP}({NUMBER})(?:{_GAP}[A-Za-z]\w*+)?"
+# After a Latin letter, a space alone starts no tag: `machine learning` is one word.
+_TAG_ALONE = rf"(?:(?<![A-Za-z]){_GAP}|[,，;；]\s*+)(?:{_TAG})"
+_MISSPELT_FREQUENCY = rf"(?<![\x00-\x7f]){_GAP}([-+]?\d[!-~]*+)(?:{_GAP}(?:{_TAG}))?"
+
 _split_line = re.compile(
-    rf"([,，;；]*+[^\s,，;；]*+(?:{_GAP}[^\s,，;；]*+)*?)"
-    rf"(?:{_GAP}({NUMBER})(?:{_GAP}[A-Za-z]\w*+)?"
-    rf"|(?:(?<![A-Za-z]){_GAP}|[,，;；]\s*+)(?:{_TAG})"
-    rf"|(?<![\x00-\x7f]){_GAP}([-+]?\d[!-~]*+)(?:{_GAP}(?:{_TAG}))?)?[,，;；]*+"
+    rf"({_WORD})(?:{_FREQUENCY}|{_TAG_ALONE}|{_MISSPELT_FREQUENCY})?[,，;；]*+"
 ).fullmatch
 _is_tag = re.compile(r"[A-Za-z]{1,3}|[名动副代量]词|形容词").fullmatch
 
 
 def read_dictionary(path: str | os.PathLike[str], encoding: str | None = None) -> dict[str, float]:
-    """Each line's word and frequency. A word with none gets the median, or 1.
+    """Read a file of words and their frequencies.
 
     A line is `word [frequency] [part of speech]`, and the last is not used. Spaces, tabs or commas
     may separate them; a table or a workbook may also have a header. Only with tabs, or in a table,
     may a word end in a space and a number. Of a word's lines, the last holds.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A text file, a table such as CSV, or a workbook.
+    encoding : str, default=None
+        That of the file. None finds it from the file.
+
+    Returns
+    -------
+    dict of str to float
+        Each word's frequency, for `DictSegmenter` or `with_words`. A word with none gets the
+        median, or 1.
     """
     file = TableFile(Path(path), encoding=encoding)
     contents = read_tables(file, _is_table)
     if isinstance(contents, Lines):
-        found = dict(_line_entries(file, enumerate(chain.from_iterable(contents.blocks), 1)))
+        lines = chain.from_iterable(contents.blocks)
+        entries = _line_entries(file, enumerate(lines, 1))
     else:
-        found = dict(chain.from_iterable(map(_table_entries, contents)))
+        entries = chain.from_iterable(map(_table_entries, contents))
+    found = dict(entries)
     if all(map(is_figure, found)):
         raise file.error("holds no words")
+
     given = sorted(count for count in found.values() if count is not None)
     if given and given[0] < 0:
         word = next(word for word, count in found.items() if count == given[0])
         raise file.error(f"the frequency of {word!r} is negative")
-    usual = (given and given[len(given) // 2]) or 1.0
-    return {word: usual if count is None else count for word, count in found.items()}
+    median = given[len(given) // 2] if given else 0
+    default = median or 1.0  # a frequency of 0 would leave the word out
+    return {word: default if count is None else count for word, count in found.items()}
 
 
 def _is_table(separator: str, rows: list[list[str]]) -> bool:
@@ -72,12 +94,15 @@ def _is_table(separator: str, rows: list[list[str]]) -> bool:
 def _line_entries(file: TableFile, lines: Iterable[tuple[int, str]]) -> Entries:
     for number, line in lines:
         entry = line.strip()
-        if entry and (parts := _split_line(entry)):
-            word, count, misspelt = parts.groups()
-            if misspelt:
-                cause = f"the frequency of {word!r} is {misspelt!r}, not a number"
-                raise file.error(f"{cause}; if it is part of the word, use tabs or CSV", number)
-            yield word, float(count.replace(",", "")) if count else None
+        parts = _split_line(entry) if entry else None
+        if parts is None:
+            continue
+        word, count, misspelt = parts.groups()
+        if misspelt:
+            cause = f"the frequency of {word!r} is {misspelt!r}, not a number"
+            raise file.error(f"{cause}; if it is part of the word, use tabs or CSV", number)
+        frequency = float(count.replace(",", "")) if count else None
+        yield word, frequency
 
 
 def _table_entries(table: Table) -> Entries:
@@ -94,12 +119,17 @@ def _table_entries(table: Table) -> Entries:
     for number, cells in rows:
         if is_text and len(cells) == 1:
             yield from _line_entries(table.file, [(number, cells[0])])
-        elif word := cell_at(cells, word_at):
+            continue
+        word = cell_at(cells, word_at)
+        if not word:
+            continue
+        if is_by_position:  # the first later cell that is no part of speech
+            later = filter(None, cells[word_at + 1 :])
+            count = next((cell for cell in later if not cell[0].isalpha()), "")
+        else:
             count = cell_at(cells, count_at)
-            if is_by_position:
-                later = filter(None, cells[word_at + 1 :])
-                count = next((cell for cell in later if not cell[0].isalpha()), "")
-            yield word, _frequency(table, number, word, count) if count else None
+        frequency = _frequency(table, number, word, count) if count else None
+        yield word, frequency
 
 
 def _are_words(cells: list[str]) -> bool:

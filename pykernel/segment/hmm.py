@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pykernel._model import bundled
-from pykernel.segment.base import Segmenter
+from pykernel.segment.base import Segmenter, from_tables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,15 @@ if TYPE_CHECKING:
 class HMMSegmenter(Segmenter):
     """A segmenter that sees one character at a time. It trains in a moment, and errs more.
 
+    Get one from `train`, `train_raw` or `pykernel.load`.
+
+    References
+    ----------
+    Zhang (2013), "Research on text classification methods based on content and emotion", a thesis
+    that compares this method with a CRF. `pykernel.sequence.HMM` cites the model itself.
+
+    Examples
+    --------
     >>> segmenter = HMMSegmenter.train([["我", "爱", "北京"], ["北京", "欢迎", "你"]])
     >>> segmenter.cut("我爱北京")
     ['我', '爱', '北京']
@@ -26,11 +35,25 @@ class HMMSegmenter(Segmenter):
 
     @classmethod
     def train(cls, sentences: Iterable[Sequence[str]], *, smoothing: float = 0.1) -> Self:
-        """Count sentences, each a list of words. `smoothing` is added to each count."""
+        """Learn from cut sentences, by counting.
+
+        Parameters
+        ----------
+        sentences : iterable of list of str
+            Each sentence as its words. They are read once, so a generator will do.
+        smoothing : float, default=0.1
+            Added to each count, so that a character may take a tag that it was never seen with.
+            It must be above 0.
+
+        Returns
+        -------
+        HMMSegmenter
+            A new segmenter.
+        """
         from pykernel.segment.hmm_training import counted_tables
 
         tables = counted_tables(sentences, bundled("segmenter"), smoothing)
-        return cls._from_state({"tables": tables, "user_words": {}})
+        return from_tables(cls, tables)
 
     @classmethod
     def train_raw(
@@ -43,9 +66,22 @@ class HMMSegmenter(Segmenter):
         """Learn from text that is not cut, by Baum-Welch.
 
         The first guess comes from the characters beside punctuation, which begin and end words.
-        `progress(iteration, log_likelihood)` is called after each iteration.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            Raw text, with its punctuation.
+        max_iterations : int, default=20
+            The most iterations of Baum-Welch, each of which reads all the text.
+        progress : callable, default=None
+            `progress(iteration, log_likelihood)` is called after each iteration.
+
+        Returns
+        -------
+        HMMSegmenter
+            A new segmenter. It is less accurate than one from cut sentences.
         """
         from pykernel.segment.hmm_training import baum_welch_tables
 
         tables = baum_welch_tables(texts, bundled("segmenter"), max_iterations, progress)
-        return cls._from_state({"tables": tables, "user_words": {}})
+        return from_tables(cls, tables)

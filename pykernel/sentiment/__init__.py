@@ -1,11 +1,10 @@
 """Polarity, subjectivity and emotion, from lexicons and from labelled or unlabelled texts."""
 
-from pykernel.sentiment.bayes_emotion import BayesEmotion
-from pykernel.sentiment.growth import grow_lexicon
-from pykernel.sentiment.hierarchy import HierarchicalPolarity
+from pykernel._migrations import alias_pickled_modules
+from pykernel.sentiment.emotion import BayesEmotion, MIEmotion
 from pykernel.sentiment.lexicon import Entry, Lexicon
-from pykernel.sentiment.mi_emotion import MIEmotion
-from pykernel.sentiment.polarity import LexiconPolarity
+from pykernel.sentiment.lexicon.growth import grow_lexicon
+from pykernel.sentiment.polarity import HierarchicalPolarity, LexiconPolarity
 from pykernel.sentiment.subjectivity import SubjectivityClassifier
 
 __all__ = [
@@ -18,3 +17,5 @@ __all__ = [
     "SubjectivityClassifier",
     "grow_lexicon",
 ]
+
+alias_pickled_modules(__name__)

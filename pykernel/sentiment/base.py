@@ -1,159 +1,139 @@
-"""What the sentiment models share."""
+"""What the sentiment estimators share. Each chooses a predictor, trains it, and wraps it."""
 
-import math
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Self
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, Self, TypeVar
 
 from pykernel._checks import require_choice
-from pykernel._estimator import Estimator
-from pykernel._labels import accuracy, encode_labels, label_array, likeliest, plain_labels
 from pykernel._model import restore, snapshot
+from pykernel._types import LabelArray
+from pykernel.classify.base import BaseTextClassifier
 from pykernel.segment import Segmenter, default_segmenter
 from pykernel.sentiment.lexicon import Lexicon
 
-Doubles = NDArray[np.float64]
-State = dict[str, Any]
-
-_SIDES = np.array([-0.5, 0.5])
+if TYPE_CHECKING:
+    from pykernel._container import State
 
 
-class Judge(Estimator):
-    """A classifier of texts by a lexicon. `fit` makes a state, and `_load` what serves from it."""
+class SentimentPredictor(Protocol):
+    """The immutable object that serves one method."""
+
+    @property
+    def segmenter(self) -> Segmenter: ...
+
+    def to_state(self) -> State:
+        """Without the segmenter."""
+
+
+Predictor = TypeVar("Predictor", bound=SentimentPredictor)
+
+
+class BaseSentimentClassifier(BaseTextClassifier, Generic[Predictor]):
+    """A classifier of texts that uses a lexicon."""
 
     METHODS: ClassVar[tuple[str, ...]]
     lexicon: Lexicon | None
     method: str
     segmenter: Segmenter | None
-    n_jobs: int | None
+    predictor_: Predictor
 
-    def predict_proba(self, texts: Iterable[str]) -> Doubles:
-        """(texts, classes), in the order of `classes_`."""
+    @staticmethod
+    def _load_predictor(state: State, segmenter: Segmenter) -> Predictor:
         raise NotImplementedError
 
-    def predict(self, texts: Iterable[str]) -> NDArray[Any]:
-        labels: NDArray[Any] = self.classes_[self.predict_proba(texts).argmax(axis=1)]
-        return labels
-
-    def predict_one(self, text: str) -> tuple[Any, float]:
-        """The likeliest label and its probability: the quickest way to answer one request."""
-        (probabilities,) = self.predict_proba((text,)).tolist()
-        return likeliest(self._fitted["labels"], probabilities)
-
-    def score(
-        self, texts: Iterable[str], labels: Iterable[Any], sample_weight: ArrayLike | None = None
-    ) -> float:
-        """The share of labels predicted rightly."""
-        truth = self._as_answers(labels)
-        answers = self._answers().tolist()
-        if truth and set(truth).isdisjoint(answers):
-            raise ValueError(f"the model answers with {answers}, not such labels as {truth[0]!r}")
-        return accuracy(self._predict_for(texts, truth), truth, sample_weight)
-
-    def _answers(self) -> NDArray[Any]:
-        """All that `predict` can say."""
-        return self.classes_
-
-    def _as_answers(self, labels: Iterable[Any]) -> list[Any]:
-        """Labels as this model spells them."""
-        return plain_labels(labels)
-
-    def _predict_for(self, texts: Iterable[str], truth: list[Any]) -> NDArray[Any]:
-        """The answers to compare with these labels."""
-        return self.predict(texts)
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        self._prepare()
-        return label_array(self._fitted["labels"])
-
-    def _prepare(self) -> None:
+    def _predictor(self) -> Predictor:
         self._require_fitted()
+        return self.predictor_
 
-    def _given(self) -> tuple[Lexicon, Segmenter]:
+    def _checked_lexicon(self) -> Lexicon:
+        """The lexicon to fit with, once the shared settings are found valid."""
         require_choice("method", self.method, self.METHODS)
-        if not isinstance(self.lexicon, Lexicon | None):
+        if self.lexicon is None:
+            return Lexicon.bundled()
+        if not isinstance(self.lexicon, Lexicon):
             raise TypeError(
                 f"lexicon must be a Lexicon, as from Lexicon.read, not {self.lexicon!r}"
             )
-        lexicon = Lexicon.bundled() if self.lexicon is None else self.lexicon
-        return lexicon, self.segmenter or default_segmenter()
+        return self.lexicon
 
-    def _adopt(self, fitted: State, segmenter: Segmenter) -> Self:
-        self._load(fitted, segmenter)
-        self._fitted, self._segmenter = fitted, segmenter
-        return self
+    def _chosen_segmenter(self) -> Segmenter:
+        return self.segmenter or default_segmenter()
 
-    def _load(self, fitted: State, segmenter: Segmenter) -> None:
-        raise NotImplementedError
+    def _compared(
+        self, texts: Iterable[str], labels: Iterable[object]
+    ) -> tuple[LabelArray, Iterable[object]]:
+        truth = self.respell(labels)
+        if truth and set(truth).isdisjoint(self.answers_):
+            raise ValueError(
+                f"the model answers with {self.answers_}, not such labels as {truth[0]!r}"
+            )
+        return self._predict_among(texts, set(truth)), truth
+
+    def _predict_among(self, texts: Iterable[str], expected: set[object]) -> LabelArray:
+        """The answers to compare with a test set that has these labels."""
+        return self.predict(texts)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags
-
-        tags = super().__sklearn_tags__()
-        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
-        return tags
+        return hasattr(self, "predictor_")
 
     def _state(self) -> State:
-        self._prepare()
+        predictor = self._predictor()
         params = self.get_params(deep=False)
         del params["segmenter"]
-        lexicon = params.pop("lexicon")
+        del params["lexicon"]
         return {
             "params": params,
-            "lexicon": None if lexicon is None else snapshot(lexicon),
-            "segmenter": snapshot(self._segmenter),
-            "fitted": self._fitted,
+            "lexicon": None if self.lexicon is None else snapshot(self.lexicon),
+            "segmenter": snapshot(predictor.segmenter),
+            "fitted": predictor.to_state(),
         }
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
-        segmenter, lexicon = (
-            restore(state["segmenter"]),
-            state["lexicon"] and restore(state["lexicon"]),
-        )
-        options = state["params"] | {"lexicon": lexicon, "segmenter": segmenter}
-        return cls(**options)._adopt(state["fitted"], segmenter)
+        segmenter = restore(state["segmenter"])
+        lexicon = None if state["lexicon"] is None else restore(state["lexicon"])
+        params = state["params"] | {"lexicon": lexicon, "segmenter": segmenter}
+        classifier = cls(**params)
+        classifier.predictor_ = cls._load_predictor(state["fitted"], segmenter)
+        return classifier
 
 
-class ReadyJudge(Judge):
-    """One that fits itself from its lexicon alone, if it is used before `fit`.
+class SelfFittingClassifier(BaseSentimentClassifier[Predictor]):
+    """One that fits itself from its lexicon alone, if it is used before `fit`."""
 
-    Its state says whether it was "trained" on texts.
-    """
-
-    def fit(self) -> Self:
-        raise NotImplementedError
+    _has_learnt_from_texts: bool
 
     def set_params(self, **params: object) -> Self:
-        """A model that has learnt from texts keeps that until the next `fit`."""
-        is_untrained = self.__sklearn_is_fitted__() and not self._fitted["trained"]
-        if is_untrained and params.keys() - {"n_jobs"}:  # it then fits itself by the new settings
-            del self._fitted
+        """Change settings. What a model has learnt from texts stays until the next `fit`.
+
+        Parameters
+        ----------
+        **params : object
+            The constructor's parameters. A model that has seen no texts follows them at once.
+
+        Returns
+        -------
+        self
+            The same estimator.
+        """
+        is_from_lexicon_alone = self.__sklearn_is_fitted__() and not self._has_learnt_from_texts
+        if is_from_lexicon_alone and params.keys() - {"n_jobs"}:
+            del self.predictor_
         return super().set_params(**params)
 
-    def _prepare(self) -> None:
+    def _predictor(self) -> Predictor:
         if not self.__sklearn_is_fitted__():
             self.fit()
+        return self.predictor_
 
+    def _state(self) -> State:
+        state = super()._state()
+        state["fitted"]["trained"] = self._has_learnt_from_texts
+        return state
 
-def two_classes(labels: Iterable[Any], count: int) -> tuple[list[Any], NDArray[np.int32]]:
-    names, classes = encode_labels(labels, count)
-    if len(names) != 2:
-        raise ValueError(f"the labels must name two classes, not {len(names)}")
-    return names.tolist(), classes
-
-
-def both_ways(log_odds: Doubles) -> Doubles:
-    """(texts, 2): the probabilities of the first class and of the second."""
-    return np.asarray(0.5 + np.tanh(log_odds / 2)[:, None] * _SIDES)
-
-
-def likelier(labels: Sequence[Any], log_odds: float) -> tuple[Any, float]:
-    """The more probable side of `both_ways`, for one text."""
-    return labels[log_odds > 0], 0.5 + math.tanh(abs(log_odds) / 2) / 2
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        classifier = super()._from_state(state)
+        classifier._has_learnt_from_texts = state["fitted"]["trained"]  # noqa: SLF001
+        return classifier

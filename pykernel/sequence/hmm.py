@@ -1,20 +1,43 @@
 """A hidden Markov model over discrete symbols."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Self
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pykernel import _arrays, _core
 from pykernel._checks import require_count, require_not_negative
 from pykernel._estimator import Estimator
-from pykernel.sequence.alphabet import Alphabet, Sequences
+from pykernel._stored import stored_reals
+from pykernel._types import Doubles, Indices, Integers, Reals
+from pykernel.sequence.alphabet import Alphabet, GivenSequences, Sequences
 from pykernel.sequence.lattice import Scores, require_paths, split_steps
 from pykernel.sequence.markov import Markov, are_probabilities, count, normalized, require_symbols
+from pykernel.sequence.training import Progress
 
-Progress = Callable[[int, float], object]
-MAX_STATES = 10_000
+if TYPE_CHECKING:
+    from pykernel._container import State
+
+MAX_STATES = 10_000  # set by judgement: the transitions alone then take 800 MB
+
+# The range of the noise in the first guess of the transitions, set by judgement: wide enough to
+# make the states differ, and clear of 0, from which Baum-Welch is slow to climb.
+TRANSITION_NOISE = (0.5, 1.5)
+
+
+class Options(TypedDict, total=False):
+    """The parameters of HMM."""
+
+    n_states: int | None
+    n_symbols: int | None
+    smoothing: float
+    max_iterations: int
+    tolerance: float
+    random_state: int | None
+    n_jobs: int | None
 
 
 class HMM(Estimator):
@@ -25,19 +48,42 @@ class HMM(Estimator):
 
     Parameters
     ----------
-    n_states : Baum-Welch needs it; labelled sequences show it.
-    n_symbols : for integer symbols, the alphabet's size; by default one past the highest seen.
-    smoothing : added to each count.
-    max_iterations, tolerance : Baum-Welch stops when an iteration gains less than this share of
-        the log likelihood.
-    random_state : seeds the first guess of Baum-Welch, which finds only a local optimum.
-    n_jobs : threads for predicting.
+    n_states : int, default=None
+        The number of hidden states, at most 10,000. Baum-Welch needs it; labelled sequences
+        show it.
+    n_symbols : int, default=None
+        For integer symbols, the alphabet's size. None is one past the highest seen.
+    smoothing : float, default=0.1
+        Added to each count, so that what training never saw stays possible.
+    max_iterations : int, default=200
+        The most iterations of Baum-Welch.
+    tolerance : float, default=1e-6
+        Baum-Welch stops when an iteration gains less than this share of the log likelihood.
+    random_state : int or None, default=0
+        Seeds the first guess of Baum-Welch. It finds only a local optimum, so try several.
+    n_jobs : int or None, default=1
+        Threads for predicting, or -1 for every core.
 
     Attributes
     ----------
-    start_, transitions_, emissions_ : probabilities, (states,), (from, to) and (states, symbols).
-    log_likelihoods_ : before each iteration of Baum-Welch.
+    start_ : ndarray of shape (states,)
+        The probability that a sequence begins in each state.
+    transitions_ : ndarray of shape (states, states)
+        The probability of each next state, indexed [from, to].
+    emissions_ : ndarray of shape (states, symbols)
+        The probability of each symbol in each state.
+    states_, symbols_ : list of int or of str
+        What the rows and the columns of `emissions_` stand for.
+    log_likelihoods_ : list of float
+        That of the training sequences, before each iteration of Baum-Welch.
 
+    References
+    ----------
+    Rabiner (1989), "A tutorial on hidden Markov models and selected applications in speech
+    recognition".
+
+    Examples
+    --------
     >>> hmm = HMM().fit(["北京欢迎你", "我爱北京"], ["BEBES", "SSBE"])
     >>> hmm.predict(["你爱北京"])
     [['S', 'S', 'B', 'E']]
@@ -64,36 +110,65 @@ class HMM(Estimator):
 
     @classmethod
     def from_probabilities(
-        cls, start: ArrayLike, transitions: ArrayLike, emissions: ArrayLike, **options: Any
+        cls,
+        start: ArrayLike,
+        transitions: ArrayLike,
+        emissions: ArrayLike,
+        **options: Unpack[Options],
     ) -> Self:
-        """A model that is ready to predict, or to `refine`. `options` are the constructor's."""
-        model = Markov(*(np.array(part, float) for part in (start, transitions, emissions)))
-        states = model.start.size
-        if [part.shape[:1] for part in model] != [(states,)] * 3 or (
-            model.start.ndim != 1
-            or model.transitions.shape[1:] != (states,)
-            or model.emissions.ndim != 2
-        ):
-            raise ValueError("the shapes must be (states,), (states, states), (states, symbols)")
-        for name, part in model._asdict().items():
-            if not are_probabilities(part):
-                raise ValueError(f"{name} must be probabilities, with rows that sum to one")
-        hmm = cls(**{"n_states": states} | options)
-        return hmm._adopt(model, Alphabet(states), Alphabet(model.emissions.shape[1]))
+        """Make a model from known probabilities. Its states and symbols are integers.
+
+        Parameters
+        ----------
+        start : array-like of shape (states,)
+            The probability that a sequence begins in each state. They sum to one.
+        transitions : array-like of shape (states, states)
+            The probability of each next state, indexed [from, to]. Each row sums to one.
+        emissions : array-like of shape (states, symbols)
+            The probability of each symbol in each state. Each row sums to one.
+        **options : dict
+            The constructor's parameters, such as `max_iterations` for `refine`.
+
+        Returns
+        -------
+        HMM
+            A model that is ready to predict, or to `refine`.
+        """
+        model = Markov(
+            np.array(start, float), np.array(transitions, float), np.array(emissions, float)
+        )
+        _require_probabilities(model)
+        n_states, n_symbols = model.emissions.shape
+        options.setdefault("n_states", n_states)
+        hmm = cls(**options)
+        return hmm._adopt(model, Alphabet(n_states), Alphabet(n_symbols))
 
     def fit(
         self,
-        symbol_sequences: Iterable[Any],
-        state_sequences: Iterable[Any] | None = None,
+        symbol_sequences: GivenSequences,
+        state_sequences: GivenSequences | None = None,
         progress: Progress | None = None,
     ) -> Self:
         """Count labelled sequences or, with no states, run Baum-Welch from a random guess.
 
-        `progress(iteration, log_likelihood)` is called after each of its iterations.
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+        state_sequences : iterable of sequences, default=None
+            The state behind each of those symbols. Without them, `n_states` must be set.
+        progress : callable, default=None
+            `progress(iteration, log_likelihood)` is called after each iteration of Baum-Welch.
+
+        Returns
+        -------
+        HMM
+            This model, fitted.
         """
-        for name in ("n_states", "n_symbols"):
-            if getattr(self, name) is not None:
-                require_count(name, getattr(self, name))
+        if self.n_states is not None:
+            require_count("n_states", self.n_states)
+        if self.n_symbols is not None:
+            require_count("n_symbols", self.n_symbols)
         given = _training_sequences(symbol_sequences)
         alphabet = Alphabet.learn(given.values, self.n_symbols, spare=1)
         symbols = alphabet.encode(given.values)
@@ -101,7 +176,8 @@ class HMM(Estimator):
 
         if state_sequences is None:
             states = _limited(Alphabet(require_count("n_states", self.n_states)))
-            guess = self._guess(states.size, np.bincount(symbols, minlength=alphabet.size))
+            frequencies = np.bincount(symbols, minlength=alphabet.size)
+            guess = self._guess(states.size, frequencies)
             model, history = self._baum_welch(guess, symbols, given.lengths, progress)
             return self._adopt(model, states, alphabet, history)
 
@@ -112,103 +188,177 @@ class HMM(Estimator):
         path = states.encode(labels.values)
         require_symbols(path, states.size, "state")
         counts = count(symbols, path, given.lengths, (states.size, alphabet.size))
-        uniform = Markov(*(np.full(part.shape, 1 / part.shape[-1]) for part in counts))
-        return self._adopt(self._estimate(counts, uniform), states, alphabet)
+        uniform = Markov._make(np.full(part.shape, 1 / part.shape[-1]) for part in counts)
+        return self._adopt(self._maximize(counts, uniform), states, alphabet)
 
-    def refine(self, symbol_sequences: Iterable[Any], progress: Progress | None = None) -> Self:
-        """Run Baum-Welch from the present probabilities. One that is 0 stays 0."""
-        model, given = self._model(), _training_sequences(symbol_sequences)
+    def refine(self, symbol_sequences: GivenSequences, progress: Progress | None = None) -> Self:
+        """Run Baum-Welch from the present probabilities. One that is 0 stays 0.
+
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+        progress : callable, default=None
+            `progress(iteration, log_likelihood)` is called after each iteration of Baum-Welch.
+
+        Returns
+        -------
+        HMM
+            This model, with its new probabilities.
+        """
+        model = self._model()
+        given = _training_sequences(symbol_sequences)
         symbols = self._alphabet.encode(given.values)
         require_symbols(symbols, self._alphabet.size)
         model, history = self._baum_welch(model, symbols, given.lengths, progress)
         return self._adopt(model, self._states, self._alphabet, history)
 
-    def predict(self, symbol_sequences: Iterable[Any]) -> list[list[Any]]:
-        """Each sequence's likeliest states, by Viterbi."""
+    def predict(self, symbol_sequences: GivenSequences) -> list[list[str | int]]:
+        """Find each sequence's likeliest states, by Viterbi.
+
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+
+        Returns
+        -------
+        list of list
+            One of `states_` for each step of each sequence.
+        """
         given = self._scores(symbol_sequences)
         path, scores = _arrays.viterbi(given, False, _core.thread_count(self.n_jobs))
         require_paths(scores)
-        return split_steps(np.array(self.states_, object)[path].tolist(), given.lengths)
+        names = np.array(self.states_, object)
+        return split_steps(names[path].tolist(), given.lengths)
 
-    def predict_proba(self, symbol_sequences: Iterable[Any]) -> list[NDArray[np.float64]]:
-        """For each sequence, (steps, states) posteriors, in the order of `states_`."""
+    def predict_proba(self, symbol_sequences: GivenSequences) -> list[Reals]:
+        """Find each state's probability at each step, given the whole sequence.
+
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+
+        Returns
+        -------
+        list of ndarray of shape (steps, states)
+            Each sequence's posteriors, with columns in the order of `states_`.
+        """
         given = self._scores(symbol_sequences)
         posteriors, scores = _arrays.forward_backward(given, True, _core.thread_count(self.n_jobs))
         require_paths(scores)
         return split_steps(posteriors, given.lengths)
 
-    def log_likelihood(self, symbol_sequences: Iterable[Any]) -> NDArray[np.float64]:
-        """log P(sequence) for each; -inf if the model cannot emit it."""
-        given = self._scores(symbol_sequences)
-        return _arrays.forward_backward(given, False, _core.thread_count(self.n_jobs))[1]
+    def log_likelihood(self, symbol_sequences: GivenSequences) -> Doubles:
+        """Find how likely each sequence is, summed over all paths of states.
 
-    def score(self, symbol_sequences: Iterable[Any], y: object = None) -> float:
-        """The log likelihood of all the sequences."""
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+
+        Returns
+        -------
+        ndarray of shape (sequences,)
+            log P(sequence); -inf if the model cannot emit it.
+        """
+        given = self._scores(symbol_sequences)
+        _, scores = _arrays.forward_backward(given, False, _core.thread_count(self.n_jobs))
+        return scores
+
+    def score(self, symbol_sequences: GivenSequences, y: object = None) -> float:
+        """Find how likely the sequences are together. Higher is better.
+
+        Parameters
+        ----------
+        symbol_sequences : iterable of sequences
+            Each is a list or an array of symbols, or a str whose characters are the symbols.
+        y : object, default=None
+            Not used. scikit-learn's searches pass it.
+
+        Returns
+        -------
+        float
+            The sum of their log likelihoods.
+        """
         return float(self.log_likelihood(symbol_sequences).sum())
 
     @property
-    def states_(self) -> list[Any]:
+    def states_(self) -> list[str | int]:
+        """What the rows of `transitions_` and of `emissions_` stand for."""
         self._require_fitted()
         return self._states.names()
 
     @property
-    def symbols_(self) -> list[Any]:
+    def symbols_(self) -> list[str | int]:
         """What the columns of `emissions_` stand for. With str, a last column is for the unseen."""
         self._require_fitted()
         return self._alphabet.names()
 
-    def _guess(self, states: int, frequencies: NDArray[np.intp]) -> Markov:
+    def _guess(self, n_states: int, frequencies: Indices) -> Markov:
+        """States that tend to last, and emit at random around the symbols' frequencies."""
         random = np.random.default_rng(self.random_state)
-        emissions = (frequencies + 1) * random.exponential(size=(states, len(frequencies)))
-        transitions = np.eye(states) + random.uniform(0.5, 1.5, (states, states)) / states
-        return Markov(*map(normalized, (np.ones(states), transitions, emissions)))
+        emissions = (frequencies + 1) * random.exponential(size=(n_states, len(frequencies)))
+        noise = random.uniform(*TRANSITION_NOISE, size=(n_states, n_states))
+        transitions = np.eye(n_states) + noise / n_states
+        return Markov(normalized(np.ones(n_states)), normalized(transitions), normalized(emissions))
 
-    def _estimate(self, counts: Markov, old: Markov) -> Markov:
-        extra = require_not_negative("smoothing", self.smoothing)
-        parts = zip(counts, old, strict=True)
-        return Markov(*(_arrays.reestimate(new, before, extra, True) for new, before in parts))
+    def _maximize(self, counts: Markov, old: Markov) -> Markov:
+        """The M-step: smoothed counts as probabilities. One that is 0 in `old` stays 0."""
+        smoothing = require_not_negative("smoothing", self.smoothing)
+        return Markov(
+            _arrays.reestimate(counts.start, old.start, smoothing, True),
+            _arrays.reestimate(counts.transitions, old.transitions, smoothing, True),
+            _arrays.reestimate(counts.emissions, old.emissions, smoothing, True),
+        )
 
     def _baum_welch(
-        self, model: Markov, symbols: NDArray[Any], lengths: NDArray[Any], progress: Progress | None
+        self, model: Markov, symbols: Integers, lengths: Integers, progress: Progress | None
     ) -> tuple[Markov, list[float]]:
-        tolerance, symbols = (
-            require_not_negative("tolerance", self.tolerance),
-            symbols.astype(np.int32),
-        )
+        """The last model, and the log likelihood before each iteration."""
+        tolerance = require_not_negative("tolerance", self.tolerance)
+        max_iterations = require_count("max_iterations", self.max_iterations)
+        symbols = symbols.astype(np.int32)
         history: list[float] = []
-        for iteration in range(require_count("max_iterations", self.max_iterations)):
+        # P'(event) ∝ the event's expected count under P, plus the smoothing.
+        for iteration in range(1, max_iterations + 1):
             counts, log_likelihood = model.expect(symbols, lengths)
-            model = self._estimate(counts, model)
+            model = self._maximize(counts, model)
             history.append(log_likelihood)
             if progress:
-                progress(iteration + 1, log_likelihood)
-            if iteration and log_likelihood - history[-2] <= tolerance * abs(log_likelihood):
+                progress(iteration, log_likelihood)
+            if iteration > 1 and log_likelihood - history[-2] <= tolerance * abs(log_likelihood):
                 break
         return model, history
 
     def _adopt(
         self, model: Markov, states: Alphabet, alphabet: Alphabet, history: Iterable[float] = ()
     ) -> Self:
-        self.start_, self.transitions_, self.emissions_ = model
-        self._states, self._alphabet, self.log_likelihoods_ = states, alphabet, list(history)
+        self.start_ = model.start
+        self.transitions_ = model.transitions
+        self.emissions_ = model.emissions
+        self._states = states
+        self._alphabet = alphabet
+        self.log_likelihoods_ = list(history)
         return self
 
     def _model(self) -> Markov:
         self._require_fitted()
         return Markov(self.start_, self.transitions_, self.emissions_)
 
-    def _scores(self, symbol_sequences: Iterable[Any]) -> Scores:
-        model, given = self._model(), Sequences.of(symbol_sequences)
+    def _scores(self, symbol_sequences: GivenSequences) -> Scores:
+        model = self._model()
+        given = Sequences.of(symbol_sequences)
         return model.scores(self._alphabet.encode(given.values), given.lengths)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_alphabet")
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> State:
+        parts = self._model()._asdict()
         return {
-            "model": {
-                name: np.ascontiguousarray(part) for name, part in self._model()._asdict().items()
-            },
+            "model": {name: np.ascontiguousarray(part, float) for name, part in parts.items()},
             "params": self.get_params(deep=False),
             "states": list(self._states.numbers),
             "symbols": list(self._alphabet.numbers),
@@ -216,19 +366,35 @@ class HMM(Estimator):
         }
 
     @classmethod
-    def _from_state(cls, state: dict[str, Any]) -> Self:
-        start, transitions, emissions = (
-            np.asarray(state["model"][name]) for name in Markov._fields
-        )
-        model = Markov(
-            start, transitions.reshape(len(start), -1), emissions.reshape(len(start), -1)
-        )
-        states = Alphabet(len(start), state["states"])
-        alphabet = Alphabet(model.emissions.shape[1], state["symbols"])
-        return cls(**state["params"])._adopt(model, states, alphabet, state["history"])
+    def _from_state(cls, state: State) -> Self:
+        def read(name: str) -> Doubles:
+            return np.asarray(stored_reals(state["model"], name), np.float64)
+
+        start = read("start")
+        n_states = len(start)
+        transitions = read("transitions").reshape(n_states, -1)
+        emissions = read("emissions").reshape(n_states, -1)
+        states = Alphabet(n_states, state["states"])
+        alphabet = Alphabet(emissions.shape[1], state["symbols"])
+        hmm = cls(**state["params"])
+        return hmm._adopt(Markov(start, transitions, emissions), states, alphabet, state["history"])
 
 
-def _training_sequences(sequences: Iterable[Any]) -> Sequences:
+def _require_probabilities(model: Markov) -> None:
+    n_states = model.start.size
+    shapes_agree = (
+        model.start.shape == (n_states,)
+        and model.transitions.shape == (n_states, n_states)
+        and model.emissions.shape[:-1] == (n_states,)
+    )
+    if not shapes_agree:
+        raise ValueError("the shapes must be (states,), (states, states), (states, symbols)")
+    for name, part in model._asdict().items():
+        if not are_probabilities(part):
+            raise ValueError(f"{name} must be probabilities, with rows that sum to one")
+
+
+def _training_sequences(sequences: GivenSequences) -> Sequences:
     given = Sequences.of(sequences)
     if len(given.values) == 0:
         raise ValueError("there is nothing to train on: no sequence has a symbol")

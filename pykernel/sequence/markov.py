@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel import _arrays
+from pykernel._types import Doubles, Integers, Reals
 from pykernel.sequence.lattice import Scores, require_paths
 
-Doubles = NDArray[np.float64]
+SUM_TOLERANCE = 1.001e-5  # how far from 1 numpy.allclose lets a sum be: its rtol plus its atol
 
 
 class Markov(NamedTuple):
@@ -23,63 +23,79 @@ class Markov(NamedTuple):
     @np.errstate(divide="ignore")
     def scores(
         self,
-        symbols: NDArray[Any],
-        lengths: NDArray[Any],
-        chain_log: Callable[[Doubles], Any] = np.log,
+        symbols: Integers,
+        lengths: Integers,
+        chain_log: Callable[[Doubles], Any] = np.log,  # SciPy types its ufuncs loosely
     ) -> Scores:
-        alphabet = self.emissions.shape[1]
-        require_symbols(symbols, alphabet)
-        short = len(symbols) < alphabet  # then fewer logarithms are taken step by step
-        table = np.log(self.emissions.T[symbols] if short else self.emissions.T)
-        chain = chain_log(self.transitions), chain_log(self.start), None
-        return Scores(table, *chain, lengths, None if short else symbols)
+        """The sequences' log scores. `chain_log` takes those of the start and the transitions."""
+        n_symbols = self.emissions.shape[1]
+        require_symbols(symbols, n_symbols)
+        transitions = chain_log(self.transitions)
+        start = chain_log(self.start)
+        by_symbol = self.emissions.T
+        if len(symbols) < n_symbols:  # a row for each step then takes fewer logarithms
+            return Scores(np.log(by_symbol[symbols]), transitions, start, None, lengths)
+        return Scores(np.log(by_symbol), transitions, start, None, lengths, symbols)
 
     @np.errstate(divide="ignore")
-    def expect(self, symbols: NDArray[Any], lengths: NDArray[Any]) -> tuple["Markov", float]:
-        """The expected counts, and the log likelihood."""
-        table, used = self.emissions.T, None
-        if len(symbols) < len(table):  # most symbols then need no logarithm
+    def expect(self, symbols: Integers, lengths: Integers) -> tuple["Markov", float]:
+        """Baum-Welch's E-step: the expected counts, and the log likelihood."""
+        by_symbol = self.emissions.T
+        used: slice | Integers = slice(None)
+        if len(symbols) < len(by_symbol):  # most symbols then need no logarithm
             used = np.flatnonzero(np.bincount(symbols))
-            table, symbols = table[used], used.searchsorted(symbols)
-        logs = np.log(table), np.log(self.transitions), np.log(self.start)
-        start, transitions, emitted, scores = _arrays.expected_counts(
-            Scores(*logs, None, lengths, symbols)
+            by_symbol = by_symbol[used]
+            symbols = used.searchsorted(symbols)
+        scores = Scores(
+            np.log(by_symbol), np.log(self.transitions), np.log(self.start), None, lengths, symbols
         )
-        if not math.isfinite(total := float(scores.sum())):
-            require_paths(scores)
+        start, transitions, emitted, log_likelihoods = _arrays.expected_counts(scores)
+
+        log_likelihood = float(log_likelihoods.sum())
+        if not math.isfinite(log_likelihood):
+            require_paths(log_likelihoods)
         emissions = np.zeros(self.emissions.shape)
-        emissions.T[slice(None) if used is None else used] = emitted
-        return Markov(start, transitions, emissions), total
+        emissions.T[used] = emitted
+        return Markov(start, transitions, emissions), log_likelihood
 
 
-def count(
-    symbols: NDArray[Any], states: NDArray[Any], lengths: NDArray[Any], shape: tuple[int, int]
-) -> Markov:
+def count(symbols: Integers, states: Integers, lengths: Integers, shape: tuple[int, int]) -> Markov:
     """The counts of labelled sequences. `shape` is that of the emissions."""
-    n_states, alphabet = shape
+    n_states, n_symbols = shape
     states = states.astype(np.intp)
+    starts = np.cumsum(lengths) - lengths
     is_first = np.zeros(len(states), bool)
-    is_first[(np.cumsum(lengths) - lengths)[lengths > 0]] = True
-    moves = (states[:-1] * n_states + states[1:])[~is_first[1:]]
+    is_first[starts[lengths > 0]] = True
+
+    # Each event is numbered by its cell in the flattened table.
+    state_pairs = states[:-1] * n_states + states[1:]
     return Markov(
-        np.bincount(states[is_first], minlength=n_states).astype(float),
-        np.bincount(moves, minlength=n_states**2).reshape(n_states, n_states).astype(float),
-        np.bincount(states * alphabet + symbols, minlength=n_states * alphabet)
-        .reshape(shape)
-        .astype(float),
+        start=_count_cells(states[is_first], (n_states,)),
+        transitions=_count_cells(state_pairs[~is_first[1:]], (n_states, n_states)),
+        emissions=_count_cells(states * n_symbols + symbols, shape),
     )
 
 
+def _count_cells(cells: Integers, shape: tuple[int, ...]) -> Doubles:
+    counts = np.bincount(cells, minlength=math.prod(shape))
+    return counts.reshape(shape).astype(float)
+
+
 def normalized(counts: Doubles) -> Doubles:
+    """Each row divided by its sum."""
     return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
 
 
-def are_probabilities(rows: NDArray[Any]) -> bool:
-    return rows.size > 0 and _arrays.largest_error(rows) <= 1.001e-5  # as numpy.allclose
+def are_probabilities(rows: Reals) -> bool:
+    return rows.size > 0 and _arrays.largest_error(rows) <= SUM_TOLERANCE
 
 
-def require_symbols(symbols: NDArray[Any], alphabet: int, kind: str = "symbol") -> None:
-    at = symbols.item  # quicker than min and max on a few
-    if len(symbols) and not 0 <= at(symbols.argmin()) <= at(symbols.argmax()) < alphabet:
-        outside = symbols[(symbols < 0) | (symbols >= alphabet)][0]
-        raise ValueError(f"the {kind} {outside} is outside the range 0 to {alphabet - 1}")
+def require_symbols(symbols: Integers, alphabet: int, kind: str = "symbol") -> None:
+    """Raises unless each is at least 0 and below `alphabet`."""
+    if len(symbols) == 0:
+        return
+    lowest = symbols.item(symbols.argmin())  # quicker than min and max on a few
+    highest = symbols.item(symbols.argmax())
+    if not 0 <= lowest <= highest < alphabet:
+        outside = symbols[(symbols < 0) | (symbols >= alphabet)]
+        raise ValueError(f"the {kind} {outside[0]} is outside the range 0 to {alphabet - 1}")

@@ -1,16 +1,17 @@
 """Training a linear-chain CRF on numbered features and labels."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from pykernel import _arrays, _core
 from pykernel._checks import require_count
 from pykernel._sparse import Csr, CsrPattern
+from pykernel._types import Doubles, Floats, Integers
 
-FORBIDDEN, LEARNT, ZERO = range(3)  # a transition's kinds, as in csrc/core/sequence/crf_trainer.hpp
+# A transition's kinds.
+FORBIDDEN = _core.Transition.FORBIDDEN  # its score is -inf
+LEARNT = _core.Transition.LEARNT
+ZERO = _core.Transition.ZERO  # allowed, but its score stays 0
 
 
 class Settings(NamedTuple):
@@ -24,39 +25,44 @@ class Settings(NamedTuple):
     tolerance: float = 1e-5
     period: int = 10
     epsilon: float = 1e-5
-    memory: int = 6
+    memory: int = 6  # the past steps from which L-BFGS estimates the curvature
     # The averaged perceptron instead. It stops when its share of mistakes is below `epsilon`.
     perceptron: bool = False
     n_jobs: int | None = 1
 
 
 class Iteration(NamedTuple):
+    """What the trainer reports after each iteration."""
+
     number: int
     objective: float
     weight_norm: float
     gradient_norm: float
     active: int  # weights that are not zero
-    trials: int
-    step: float
+    trials: int  # of the line search
+    step: float  # that the line search took
 
 
 Watcher = Callable[[Iteration], object]
+Progress = Callable[[int, float], object]
 
 
-def watching(progress: Callable[[int, float], object] | None) -> Watcher | None:
+def watching(progress: Progress | None) -> Watcher | None:
     """For a user's `progress(iteration, objective)`."""
-    return progress and (lambda at: progress(at.number, at.objective))
+    if not progress:
+        return None
+    return lambda iteration: progress(iteration.number, iteration.objective)
 
 
 def train_crf(
     features: Csr | CsrPattern,
-    tags: NDArray[np.integer],
-    lengths: NDArray[np.integer],
+    tags: Integers,
+    lengths: Integers,
     pairs: CsrPattern | None,
-    transitions: NDArray[np.integer],
+    transitions: Integers,
     settings: Settings,
     watcher: Watcher | None,
-) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+) -> tuple[Floats, Doubles]:
     """A weight for each of the `pairs`, and a score for each of the `transitions`.
 
     `features` and `tags` have one row a step. `pairs` lists the labels for which each feature has
@@ -65,11 +71,6 @@ def train_crf(
     """
     require_count("max_iterations", settings.max_iterations)
 
-    def report(*figures: Any) -> None:
-        if watcher:
-            watcher(Iteration(*figures))
-
     jobs = _core.thread_count(settings.n_jobs)
-    return _arrays.train_crf(
-        features, tags, lengths, pairs, transitions, settings, jobs, report if watcher else None
-    )
+    report = (lambda *figures: watcher(Iteration(*figures))) if watcher else None
+    return _arrays.train_crf(features, tags, lengths, pairs, transitions, settings, jobs, report)

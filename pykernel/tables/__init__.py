@@ -42,7 +42,8 @@ def read_tables(file: TableFile, is_table: IsTable) -> list[Table] | Lines:
     width = delimited.usual_width(rows)
     own = delimited.OWN_SEPARATORS.get(kind, "")
     if separator != own and not is_table(separator, rows):
-        separator, width = own, 1
+        separator = own
+        width = 1
     if not separator:
         return Lines(blocks)
     return [delimited.read_delimited(file, blocks, separator, width)]

@@ -95,7 +95,8 @@ class _Parser:
                 continue
             self._waiting.extend(lines)
             while self._waiting:
-                numbers, rows = [], []
+                numbers = []
+                rows = []
                 while self._waiting and len(rows) < len(lines):
                     numbers.append(self._number)
                     rows.append(self._next_row())

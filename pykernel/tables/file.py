@@ -50,13 +50,15 @@ class TableFile(NamedTuple):
         """The bytes, unpacked if the suffix names a compression."""
         if self.path is None:
             return nullcontext(cast(BufferedIOBase, sys.stdin.buffer))
-        if module := COMPRESSIONS.get(self.path.suffix.lower()):
+        module = COMPRESSIONS.get(self.path.suffix.lower())
+        if module:
             return cast(BufferedIOBase, __import__(module).open(self.path))
         return self.path.open("rb")
 
     def error(self, cause: str, row: int | None = None) -> ValueError:
         sheet = f", sheet {self.sheet!r}" if self.sheet and row else ""
-        return ValueError(f"{self.name}{sheet}{f', row {row}' if row else ''}: {cause}")
+        place = f", row {row}" if row else ""
+        return ValueError(f"{self.name}{sheet}{place}: {cause}")
 
     def too_long(self, what: str, row: int | None = None) -> ValueError:
         return self.error(f"{what} is longer than the limit of {MAX_TEXT_LENGTH:,} characters", row)

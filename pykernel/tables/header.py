@@ -99,8 +99,8 @@ def _is_numbered_by_pandas(rows: Sequence[TextRow]) -> bool:
 
 def _is_set_apart(rows: Sequence[TextRow]) -> bool:
     """Whether a gap follows the first row, in a table that has none between its other rows."""
-    first, *others = (b.number - a.number for a, b in pairwise(rows))
-    return first > min(others, default=first)
+    gaps = [below.number - above.number for above, below in pairwise(rows)]
+    return gaps[0] > min(gaps)
 
 
 def _usual_wordiness(column: list[str]) -> int:

@@ -79,7 +79,8 @@ def _blocks(file: TableFile, book: CalamineWorkbook, name: str) -> Iterator[Bloc
 
     numbered = enumerate(sheet.iter_rows(empty_as_none=True, preserve_errors=True), 1)
     while part := list(islice(numbered, BLOCK_ROWS)):
-        numbers, rows = [], []
+        numbers = []
+        rows = []
         for number, cells in part:
             row = [cell if type(cell) is str else _plain(cell) for cell in cells]
             if row.count(None) < len(row):

@@ -11,6 +11,7 @@ from pykernel.classify.calibration import logistic_slope
 from pykernel.classify.held_out import CrossValidation
 from pykernel.classify.linear import Linear
 from pykernel.features import TextVectorizer
+from pykernel.features.vectorizer import learn_terms
 from pykernel.sentiment import BayesEmotion, HierarchicalPolarity, SubjectivityClassifier
 
 CHARACTERS = [chr(0x4E00 + i) for i in range(3000)]
@@ -68,7 +69,7 @@ def test_no_learner_sees_a_copy_of_what_it_scores(options):
     texts, labels = noisy(100, range(4))
     texts += texts[:50] + [f" {text} " for text in texts[:20]]
     classes = np.array(labels + labels[:50] + labels[20:40], np.int32)
-    training = TextVectorizer()._fit(texts, None)
+    training = learn_terms(TextVectorizer(), texts)
     left_out = []
 
     def learn(rows, known):
@@ -85,8 +86,8 @@ def test_no_learner_sees_a_copy_of_what_it_scores(options):
 
 def test_a_held_out_text_is_scored_as_a_new_one():
     texts = ["苹果 香蕉 桃子", "苹果 香蕉", "苹果 西瓜"]
-    vectorizer = TextVectorizer(use_idf=False)
-    training = vectorizer._fit(texts, None)
+    vectorizer = TextVectorizer(use_idf=False).fit(texts)
+    training = learn_terms(vectorizer, texts)
     rows, known = training.without(np.array([True, False, False]))
     as_new = training.as_new(rows.to_matrix()[:1], known)
     assert_allclose(as_new.toarray(), vectorizer.transform(["苹果 香蕉"]).toarray(), rtol=1e-6)

@@ -20,7 +20,8 @@ from pykernel.sentiment import (
     SubjectivityClassifier,
     grow_lexicon,
 )
-from pykernel.sentiment.density import Density, memberships
+from pykernel.sentiment.subjectivity.density import Density
+from pykernel.sentiment.subjectivity.fuzzy import memberships
 
 PARTS = "屏幕 电池 外壳 音质 按键 信号".split()
 SIDES = {
@@ -240,7 +241,7 @@ class TestSubjectivity:
         from pykernel.features.matcher import Matcher
 
         matcher = Matcher.of("abc")
-        density = Density({"matcher": matcher.to_state(), "ratios": [2, -3, -5]}, matcher.segmenter)
+        density = Density(matcher, np.array([2.0, -3, -5]))
         assert_allclose(density.scores(["a a x b c", "x", "a"], 1), [(4 - 6 / 4 - 15) / 4, 0, 0])
         assert_allclose(
             memberships(np.array([-9, 0.25, 2]), [0, 1, 3]),

@@ -84,14 +84,15 @@ def test_inference_matches_enumeration(labels):
 @pytest.mark.parametrize("labels", [3, 7])  # with 7, rare features get single weights, not rows
 def test_the_gradient_matches_finite_differences(labels):
     from pykernel._sparse import Csr
-    from pykernel.sequence.crf import _read_examples
+    from pykernel.sequence.crf_input import read_examples
     from pykernel.sequence.crf_tagger import CRFTagger
     from pykernel.sequence.training import Settings
 
     X, y = examples(labels=labels, count=14, longest=2)
-    given, crf, log = _read_examples(X, y, None), CRF(c2=0.3).fit(X, y), []
+    given, crf, log = read_examples(X, y, None), CRF(c2=0.3).fit(X, y), []
     pairs = Csr.of(given.pair_sums())
-    tables = given.train(pairs, crf._transitions(given), Settings(2, c2=0.3), log.append)
+    transitions = given.transition_kinds(crf.forbidden)
+    tables = given.train(pairs, transitions, Settings(2, c2=0.3), log.append)
     tagger = CRFTagger(tables, given.labels, strict=True)
     weights = tagger.feature_weights(), tagger.transition_weights()
 

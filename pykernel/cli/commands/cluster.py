@@ -1,8 +1,11 @@
 """Group texts, and print each group's top words."""
 
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pykernel._spreadsheet import inert
 from pykernel.cli import options, writers
@@ -10,6 +13,13 @@ from pykernel.cli.answering import write_answered
 from pykernel.cli.input import read_batches
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
+
+if TYPE_CHECKING:
+    from pykernel._types import Indices
+
+# A long text has words enough; short ones meet mostly in their characters, so those count too
+# where the texts' mean length is under this. Set by judgement.
+SHORT_TEXT_LENGTH = 300
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,30 +56,35 @@ def run(args: Namespace) -> None:
         write_text(file, summary)
 
 
-def _groups(texts: list[str], count: int, jobs: int) -> Any:
+def _groups(texts: list[str], count: int, jobs: int) -> Indices:
     from pykernel.cluster import Chameleon
     from pykernel.features import TextVectorizer
 
-    # A long text has words enough; short ones meet mostly in their characters.
-    grams = (1, 2) if sum(map(len, texts)) < 300 * len(texts) else None
-    rows = TextVectorizer(char_ngrams=grams, n_jobs=jobs).fit_transform(texts)
-    return Chameleon(count, n_jobs=jobs).fit_predict(rows)
+    are_short = sum(map(len, texts)) < SHORT_TEXT_LENGTH * len(texts)
+    char_ngrams = (1, 2) if are_short else None
+    rows = TextVectorizer(char_ngrams=char_ngrams, n_jobs=jobs).fit_transform(texts)
+    return Chameleon(count, n_jobs=jobs).fit(rows).labels_
 
 
-def _summary(texts: list[str], groups: Any, top: int, jobs: int) -> str:
+def _summary(texts: list[str], groups: Indices, top: int, jobs: int) -> str:
     """A group's top words are those whose mean weight there is furthest above that elsewhere."""
     import numpy as np
 
     from pykernel.features import TextVectorizer
 
     vectorizer = TextVectorizer(n_jobs=jobs)
-    rows, words = vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
+    rows = vectorizer.fit_transform(texts)
+    words = vectorizer.get_feature_names_out()
     usable = np.array([_is_keyword(word) for word in words])
-    totals, lines = np.asarray(rows.sum(axis=0)).ravel(), []
+    totals = np.asarray(rows.sum(axis=0)).ravel()
+    lines = []
     for group, size in enumerate(np.bincount(groups)):
         own = np.asarray(rows[groups == group].sum(axis=0)).ravel()
-        leads = usable * (own / size - (totals - own) / max(len(texts) - size, 1))
-        best = [words[i] for i in np.argsort(-leads, kind="stable")[:top] if leads[i] > 0]
+        mean_inside = own / size
+        mean_elsewhere = (totals - own) / max(len(texts) - size, 1)
+        leads = usable * (mean_inside - mean_elsewhere)
+        by_lead = np.argsort(-leads, kind="stable")
+        best = [words[column] for column in by_lead[:top] if leads[column] > 0]
         lines.append(f"{group + 1}\t{size}\t{inert(' '.join(best))}\n")
     return "".join(lines)
 
@@ -79,5 +94,5 @@ def _is_keyword(word: str) -> bool:
     return len(word) > 1 and any(map(str.isalpha, word)) and not stands_for_a_detail
 
 
-def _lines(rows: Any) -> str:
+def _lines(rows: Iterable[tuple[int, str]]) -> str:
     return "".join(f"{group}\t{inert(' '.join(text.split()))}\n" for group, text in rows)

@@ -8,7 +8,8 @@ from pykernel.cli import options
 from pykernel.cli.answering import answer_texts
 from pykernel.cli.input.source import Batch
 from pykernel.cli.segmenters import add_segmenter, load_segmenter
-from pykernel.cli.writers import Rows, holds_lists
+from pykernel.cli.writer_base import Rows
+from pykernel.cli.writers import holds_lists
 
 
 def add_arguments(parser: ArgumentParser) -> None:

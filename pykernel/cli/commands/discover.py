@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pykernel.cli import options
 from pykernel.cli.input.source import Columns
@@ -11,6 +11,9 @@ from pykernel.cli.output import open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.cli.segmenters import add_segmenter, load_segmenter, read_texts
 from pykernel.cli.writers import is_table, open_table
+
+if TYPE_CHECKING:
+    from pykernel.segment.discovery import NewWord
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,5 +44,5 @@ def run(args: Namespace) -> None:
             write_text(file, _lines(words[: args.top]))
 
 
-def _lines(rows: Iterable[Any]) -> str:
+def _lines(rows: Iterable["NewWord"]) -> str:
     return "".join(f"{word}\t{count}\t{probability:.3f}\n" for word, count, probability in rows)

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pykernel.cli import options
 from pykernel.cli.answering import label_texts
@@ -11,6 +11,9 @@ from pykernel.cli.classifiers import Classifier
 from pykernel.cli.lexicons import add_lexicon, load_lexicon
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.scores import columns_of
+
+if TYPE_CHECKING:
+    from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 
 BAR = 24  # columns
 
@@ -40,12 +43,12 @@ def run(args: Namespace) -> None:
 
 
 def _show(args: Namespace, text: str) -> None:
-    from pykernel.sentiment.categories import both_names
+    from pykernel.sentiment.lexicon.categories import both_names
 
     check_destination(args.plot, None, args.model, *args.lexicon)
     emotions = _model(args).explain(text, args.top)
     if args.plot:
-        from pykernel.sentiment.chart import draw_emotions
+        from pykernel.sentiment.emotion.chart import draw_emotions
 
         draw_emotions(emotions, args.plot, text)
     names = [both_names(each.name) for each in emotions]
@@ -59,16 +62,15 @@ def _show(args: Namespace, text: str) -> None:
         write_text(file, "".join(line.rstrip() + "\n" for line in lines or ["none"]))
 
 
-def _model(args: Namespace) -> Any:
+def _model(args: Namespace) -> "BaseEmotionClassifier":
     from pykernel.sentiment import BayesEmotion
+    from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 
     if args.model is None:
         return BayesEmotion(load_lexicon(args), fine=args.fine)
     if args.lexicon or args.fine:
         raise ValueError("a --model has its own lexicon and categories")
-    classifier = Classifier.load(args.model, 1)
-    if not classifier.is_emotional:
-        raise ValueError(
-            f"{args.model}: holds a {type(classifier.model).__name__}, not an emotion model"
-        )
-    return classifier.model
+    model = Classifier.load(args.model, 1).model
+    if not isinstance(model, BaseEmotionClassifier):
+        raise ValueError(f"{args.model}: holds a {type(model).__name__}, not an emotion model")
+    return model

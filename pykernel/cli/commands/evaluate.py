@@ -8,11 +8,14 @@ from pykernel.cli import options
 from pykernel.cli.answering import Prediction
 from pykernel.cli.classifiers import Classifier
 from pykernel.cli.input import read_batches
+from pykernel.cli.input.source import Batch
 from pykernel.cli.labels import unify_labels
 from pykernel.cli.mistakes import check_mistakes_path, write_mistakes
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.progress import Progress
 from pykernel.tables.file import listing
+
+SECONDARY_CREDIT = 0.5  # for naming a text's second emotion
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,9 +35,8 @@ def run(args: Namespace) -> None:
     check_destination(args.output, source, args.model)
     check_mistakes_path(args.errors, source, args.model, args.output)
     classifier = Classifier.load(args.model, args.jobs)
-    source = source._replace(
-        extra="secondary" if classifier.is_emotional else classifier.title_column
-    )
+    finds_emotions = classifier.model.finds_emotions
+    source = source._replace(extra="secondary" if finds_emotions else classifier.title_column)
     with closing(Progress()) as progress:
         batches = list(read_batches(source, progress))
 
@@ -47,10 +49,12 @@ def run(args: Namespace) -> None:
             raise source.error(cause)
         source.warn(cause)
 
-    predict = classifier.predict if "neutral" in expected else classifier.decide
-    predictions: list[Prediction] = [each for batch in batches for each in predict(batch)]
+    predictions: list[Prediction] = []
+    has_neutral = "neutral" in expected
+    for batch in batches:
+        predictions += classifier.predict(batch, allow_neutral=has_neutral)
     report = scores.score(expected, [str(label) for label, _ in predictions])
-    if credits := [each for batch in batches for each in classifier.emotion_credits(batch)]:
+    if finds_emotions and (credits := _emotion_credits(classifier, batches)):
         report["emotion_score"] = sum(credits) / len(credits)
 
     if options.wants_json(args):
@@ -62,3 +66,17 @@ def run(args: Namespace) -> None:
         if args.errors:
             write_mistakes(args.errors, batches, expected, predictions)
         write_text(file, text)
+
+
+def _emotion_credits(classifier: Classifier, batches: list[Batch]) -> list[float]:
+    """For each text that has an emotion, the credit that the model's strongest emotion earns."""
+    credits = []
+    for batch in batches:
+        strongest = classifier.model.predict_proba(batch.texts).argmax(axis=1)
+        answers = classifier.model.classes_[strongest].tolist()
+        firsts = classifier.respell(batch.labels)
+        seconds = classifier.respell(batch.extras or [""] * len(firsts))
+        for answer, first, second in zip(answers, firsts, seconds, strict=True):
+            if first != "none":
+                credits.append(1 if answer == first else SECONDARY_CREDIT * (answer == second))
+    return credits

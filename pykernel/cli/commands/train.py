@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import closing
 from copy import copy
 from pathlib import Path
-from typing import Any
 
+from pykernel.classify.base import BaseTextClassifier
 from pykernel.cli import options
 from pykernel.cli.classifiers import Classifier
 from pykernel.cli.input import read_batches
@@ -60,18 +60,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     labelled = args.method not in UNLABELLED
-    extra = "title" if args.method == "hierarchical" else None
-    source = options.source(args)._replace(labelled=labelled, extra=extra)
+    source = options.source(args)._replace(labelled=labelled)
     if args.suspects and not labelled:
         raise ValueError("--suspects is for the methods that learn from labels")
     check_destination(args.model, source, *args.lexicon)
     check_mistakes_path(args.suspects, source, args.model, *args.lexicon)
     blank = _model(args)
+    source = source._replace(extra="title" if blank.reads_titles else None)
 
     with closing(Progress()) as progress:
 
-        def fit(examples: Batch) -> Any:
-            given: dict[str, Any] = {"progress": progress} if args.method in METHODS else {}
+        def fit(examples: Batch) -> BaseTextClassifier:
+            given: dict[str, object] = {"progress": progress} if args.method in METHODS else {}
             if examples.extras:
                 given["titles"] = examples.extras
             try:
@@ -107,10 +107,14 @@ def _examples(source: Source, batches: list[Batch]) -> Batch:
 
 
 def _validate(
-    args: Namespace, model: Any, fit: Callable[[Batch], Any], examples: Batch, batches: list[Batch]
+    args: Namespace,
+    model: BaseTextClassifier,
+    fit: Callable[[Batch], BaseTextClassifier],
+    examples: Batch,
+    batches: list[Batch],
 ) -> list[str]:
     """Lines that give the held-out score, and say where the suspects went."""
-    if args.method in METHODS and not args.suspects:  # it has held texts out to calibrate itself
+    if model.held_out_ and not args.suspects:
         return [_score_line(*model.held_out_)]
 
     from pykernel.classify.held_out import FOLDS
@@ -133,7 +137,7 @@ def _score_line(n_right: int, n_texts: int) -> str:
     return f"Held-out accuracy: {n_right / n_texts:.3f} on {n_texts:,} texts"
 
 
-def _model(args: Namespace) -> Any:
+def _model(args: Namespace) -> BaseTextClassifier:
     if args.fine and "emotion" not in args.method:
         raise ValueError("--fine is for the emotion methods")
     if args.keep_texts and args.method not in ("knn", "gis"):
@@ -147,7 +151,10 @@ def _model(args: Namespace) -> Any:
 
     from pykernel import sentiment
 
-    settings = ({"method": "paper"} if args.paper else {}) | ({"fine": True} if args.fine else {})
-    return getattr(sentiment, SENTIMENT[args.method])(
-        load_lexicon(args), n_jobs=args.jobs, **settings
-    )
+    estimator: Callable[..., BaseTextClassifier] = getattr(sentiment, SENTIMENT[args.method])
+    model = estimator(load_lexicon(args), n_jobs=args.jobs)
+    if args.paper:
+        model.set_params(method="paper")
+    if args.fine:
+        model.set_params(fine=True)
+    return model

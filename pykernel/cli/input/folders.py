@@ -21,14 +21,18 @@ def read(source: Source) -> Iterator[Batch]:
         expected = "a folder of files for each class" if source.labelled else "text files"
         raise source.error(f"holds no documents; expected {expected}")
     texts: list[str] = []
-    first = length = 0
+    first = 0
+    length = 0
     for end, path in enumerate(paths, 1):
         texts.append(_text(source.file._replace(path=path)))
         length += len(texts[-1])
         if len(texts) == _BATCH_FILES or length > MAX_TEXT_LENGTH or end == len(paths):
-            if (batch := _batch(source, paths[first:end], texts)).texts:
+            batch = _batch(source, paths[first:end], texts)
+            if batch.texts:
                 yield batch
-            texts, first, length = [], end, 0
+            texts = []
+            first = end
+            length = 0
 
 
 def _batch(source: Source, paths: list[Path], texts: list[str]) -> Batch:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, compress, zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.input import columns
@@ -53,7 +53,8 @@ def is_table(source: Source, separator: str, lines: list[list[str]]) -> bool:
     if source.file.format == "txt":
         return False
     found = [Column("", cells) for cells in columns_of(top[(header.place or 0) + 1 :])]
-    if header.place is not None and columns.has_text_name(source, names := top[header.place].cells):
+    names = [] if header.place is None else top[header.place].cells
+    if names and columns.has_text_name(source, names):
         if separator == "\t":
             return len(names) > 1
         # Prose has commas too.
@@ -84,7 +85,8 @@ def read(source: Source, tables: list[Table]) -> Iterator[Batch]:
         raise source.error(str(error), opened.header_number or None) from None
 
     names = opened.names
-    count = skipped = 0
+    count = 0
+    skipped = 0
     for block in table.blocks:
         block = _data_rows(source, opened, names, block)
         batch = _batch(source, table, names, block, text_at, label_at)
@@ -144,23 +146,30 @@ def _data_rows(source: Source, opened: Opened, names: list[str], block: Block) -
     is_text = bool(opened.table.separator)
     has_header = opened.header.place is not None and width > 1  # alone, the word may be a text
     header_number = opened.header_number
-    given: Sequence[Sequence[Any]] = block.rows
-    if set(map(len, given)) == {width} and block.numbers[0] > header_number:
-        lasts = [row[-1].strip() if is_text else row[-1] for row in given]
+    if set(map(len, block.rows)) == {width} and block.numbers[0] > header_number:
+        lasts: Sequence[object]
+        if is_text:
+            lasts = [row[-1].strip() for row in cast("Sequence[Sequence[str]]", block.rows)]
+        else:
+            lasts = [row[-1] for row in block.rows]
         if names[-1] not in lasts and "" not in lasts:  # so none is a header, and none blank
             return block
 
-    numbers, rows = [], []
-    for number, row in zip(block.numbers, given, strict=True):
+    numbers = []
+    rows = []
+    for number, row in zip(block.numbers, block.rows, strict=True):
         if number <= header_number:
             continue
-        if is_text and not (row and (width == 1 or any(map(str.strip, row)))):
+        if is_text and not row:
+            continue
+        if is_text and width != 1 and not any(map(str.strip, cast("Sequence[str]", row))):
             continue
         if len(row) != width:
             if any(cell_text(cell).strip() for cell in row[width:]):
                 cause = f"{len(row)} cells in a table of {width} columns"
                 raise source.error(f"{cause}; put quotes around text with a separator", number)
-            row = [*row[:width], *["" if is_text else ABSENT] * (width - len(row))]
+            padding = ["" if is_text else ABSENT] * (width - len(row))
+            row = [*row[:width], *padding]
         if has_header and cell_text(row[-1]).strip() == names[-1] and _repeats_header(row, names):
             continue
         numbers.append(number)
@@ -180,7 +189,7 @@ def _batch(
     texts = _column(source, names, block, text_at)
     if label_at is not None and not all(texts):
         # Such as a row of totals, whose "label" would become a class.
-        block = Block(*(list(compress(part, texts)) for part in block))  # type: ignore[arg-type]
+        block = Block(list(compress(block.numbers, texts)), list(compress(block.rows, texts)))
         texts = list(filter(None, texts))
     labels = [] if label_at is None else _column(source, names, block, label_at)
     if label_at is not None and "" in labels:
@@ -197,7 +206,7 @@ def _batch(
 
 
 def _column(source: Source, names: list[str], block: Block, at: int) -> list[str]:
-    cells: list[Any] = [row[at] for row in block.rows]
+    cells = [row[at] for row in block.rows]
     if not set(map(type, cells)) <= {str}:
         for number, cell in zip(block.numbers, cells, strict=True):
             if cell is ABSENT:
@@ -207,7 +216,8 @@ def _column(source: Source, names: list[str], block: Block, at: int) -> list[str
                     f"{names[at]!r} holds a list or an object, not one value", number
                 )
         cells = [cell_text(cell) for cell in cells]
-    texts = [cell.strip() for cell in cells]
-    if texts and len(longest := max(texts, key=len)) > MAX_TEXT_LENGTH:
+    texts = [cell.strip() for cell in cast("list[str]", cells)]
+    longest = max(texts, key=len, default="")
+    if len(longest) > MAX_TEXT_LENGTH:
         raise source.file.too_long("a cell", block.numbers[texts.index(longest)])
     return texts

@@ -13,9 +13,11 @@ from pykernel.compat.jieba._tokenizer import Tokenizer, dt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import TypeVar
 
     from pykernel.compat.jieba import finalseg
+
+    T = TypeVar("T")
 
 __version__ = "0.42.1"  # whose behaviour this follows
 DEFAULT_DICT = None
@@ -46,42 +48,72 @@ __all__ = [
 ]  # fmt: skip
 
 
-def get_FREQ(k: str, d: Any = None) -> Any:
-    """A word's frequency; 0 for what only begins a word; else `d`."""
+def get_FREQ(k: str, d: T | None = None) -> int | T | None:
+    """Look a word up in the default tokenizer's dictionary, which this does not load.
+
+    Parameters
+    ----------
+    k : str
+        The word.
+    d : object, default=None
+        The answer for a word that is not there.
+
+    Returns
+    -------
+    int or object
+        The word's frequency; 0 for what only begins a word; else `d`.
+    """
     return dt.FREQ.get(k, d)
 
 
 def setLogLevel(log_level: int | str) -> None:
-    """Set the level of the logger "jieba". The drop-in itself logs nothing."""
+    """Set the level of the logger "jieba". The drop-in itself logs nothing.
+
+    Parameters
+    ----------
+    log_level : int or str
+        A level of `logging`, such as "ERROR". It holds even if jieba itself is imported later.
+    """
     import logging
 
     logging.getLogger("jieba").setLevel(log_level)
 
 
 def enable_parallel(processnum: int | None = None) -> None:
-    """Cut long texts with this many threads; by default one a core."""
+    """Let the default tokenizer share each long text among threads.
+
+    Parameters
+    ----------
+    processnum : int or None, default=None
+        The number of threads. None is one a core.
+    """
     global cut
     dt.check_initialized()
-    dt._jobs, cut = _core.thread_count(processnum or os.cpu_count()), _cut_by_line
+    dt.set_threads(processnum or os.cpu_count())
+    cut = _cut_by_line
 
 
 def disable_parallel() -> None:
+    """Go back to cutting in one thread."""
     global cut
-    dt._jobs, cut = 1, dt.cut
+    dt.set_threads(1)
+    cut = dt.cut
 
 
 def enable_paddle() -> None:
     """From now on, `use_paddle=True` goes to jieba itself."""
     original = upstream("jieba", "Paddle")
     original.enable_paddle()
-    Tokenizer._paddle = original if original.check_paddle_install["is_paddle_installed"] else None
+    is_installed = original.check_paddle_install["is_paddle_installed"]
+    Tokenizer.set_paddle(original if is_installed else None)
 
 
 def _cut_by_line(
     sentence: str | bytes, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
 ) -> Iterator[str]:
     """jieba's parallel mode cuts each line alone, which only the full mode's empty tokens show."""
-    for part in strdecode(sentence).splitlines(True) if cut_all else [sentence]:
+    parts = strdecode(sentence).splitlines(True) if cut_all else [sentence]
+    for part in parts:
         yield from dt.lcut(part, cut_all, HMM, use_paddle)
 
 
@@ -89,23 +121,23 @@ def _cut_by_line(
 
 
 def _lcut(s: str | bytes) -> list[str]:
-    return dt._lcut(s)
+    return dt._lcut(s)  # noqa: SLF001 (jieba's own name)
 
 
 def _lcut_no_hmm(s: str | bytes) -> list[str]:
-    return dt._lcut_no_hmm(s)
+    return dt._lcut_no_hmm(s)  # noqa: SLF001 (jieba's own name)
 
 
 def _lcut_all(s: str | bytes) -> list[str]:
-    return dt._lcut_all(s)
+    return dt._lcut_all(s)  # noqa: SLF001 (jieba's own name)
 
 
 def _lcut_for_search(s: str | bytes) -> list[str]:
-    return dt._lcut_for_search(s)
+    return dt._lcut_for_search(s)  # noqa: SLF001 (jieba's own name)
 
 
 def _lcut_for_search_no_hmm(s: str | bytes) -> list[str]:
-    return dt._lcut_for_search_no_hmm(s)
+    return dt._lcut_for_search_no_hmm(s)  # noqa: SLF001 (jieba's own name)
 
 
 _pcut = _cut_by_line

@@ -13,6 +13,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# How many parsed dictionaries stay in memory, to spare parsing one again. Set by judgement.
+_CACHED_DICTIONARIES = 4
+
 
 @functools.cache
 def path_of(name: str) -> str:
@@ -31,13 +34,16 @@ def read_text(path: str) -> str:
 
 
 def unpickle(name: str) -> Any:
+    """The caller declares the type of what the file holds."""
     from _pickle import loads  # importing pickle would add a tenth to the start-up
 
     return loads(map_file(path_of(name)))
 
 
 def existing(path: str | os.PathLike[str]) -> str:
-    if not os.path.isfile(path := os.path.abspath(path)):
+    """The absolute path, if a file is there."""
+    path = os.path.abspath(path)
+    if not os.path.isfile(path):
         raise FileNotFoundError(f"jieba: file does not exist: {path}")
     return path
 
@@ -48,8 +54,9 @@ def dictionary(path: str) -> _core.JiebaWords:
     return _core.JiebaWords(_parsed(path, status.st_ino, status.st_ctime_ns, status.st_size))
 
 
-@functools.lru_cache(4)
+@functools.lru_cache(_CACHED_DICTIONARIES)
 def _parsed(path: str, *version: int) -> _core.JiebaWords:
+    """`version` is only the cache's key, so that a file that has changed is read again."""
     try:
         return _core.JiebaWords(map_file(path))
     except ValueError as error:

@@ -7,9 +7,11 @@ from collections.abc import MutableMapping
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import TypeVar
 
     from pykernel import _core
+
+    T = TypeVar("T")
 
 
 class Frequencies(MutableMapping[str, int]):
@@ -19,14 +21,15 @@ class Frequencies(MutableMapping[str, int]):
         self._words = words
         self._added: list[str] = []
 
-    def get(self, word: str, default: Any = None) -> Any:
+    # Mapping's overloads would need `typing` at start-up.
+    def get(self, word: str, default: T | None = None) -> int | T | None:  # type: ignore[override]
         return self._words.get(word, default)
 
     def __contains__(self, word: object) -> bool:
         return self._words.get(word) is not None
 
     def __getitem__(self, word: str) -> int:
-        frequency: int | None = self._words.get(word)
+        frequency = self._words.get(word)
         if frequency is None:
             raise KeyError(word)
         return frequency
@@ -52,7 +55,8 @@ class Frequencies(MutableMapping[str, int]):
 
     def __iter__(self) -> Iterator[str]:
         words = self._words.first_words() + self._added
-        return iter(dict.fromkeys(word[:end] for word in words for end in range(1, len(word) + 1)))
+        prefixes = (word[:end] for word in words for end in range(1, len(word) + 1))
+        return iter(dict.fromkeys(prefixes))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

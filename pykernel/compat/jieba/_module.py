@@ -34,7 +34,7 @@ def stand_in(
     find_upstream = passing_through(original)
 
     class Module(ModuleType):
-        def __setattr__(self, name: str, value: Any) -> None:
+        def __setattr__(self, name: str, value: object) -> None:
             if isinstance(value, ModuleType) and value.__name__ == f"{original}.{name}":
                 return  # `import` binds jieba's submodule, where jieba may keep a function
             if setters and name in setters:
@@ -78,10 +78,10 @@ class _FixedTable(dict[object, object]):
             for key, value in table.items()
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type, tuple[dict[object, object]]]:
         return dict, (dict(self),)
 
-    def _edit(self, *args: Any, **options: Any) -> NoReturn:
+    def _edit(self, *args: object, **options: object) -> NoReturn:
         _refuse("an HMM's table")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _edit

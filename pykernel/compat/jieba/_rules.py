@@ -1,4 +1,13 @@
-"""jieba's character classes and HMMs, as the tables of csrc/core/jieba/."""
+"""jieba's character classes and HMMs, as the tables of csrc/core/jieba/.
+
+The headers there give the shapes: cutter.hpp for "kinds", and hmm.hpp for the rest. For example:
+
+    kinds[ord("7")]         IN_BLOCK | DECIMAL
+    kinds[ord("，")]        0: it ends a block
+    words' transitions[1]   log P(E | B): the positions are B, E, M, S, and [from][to] is 0 · 4 + 1
+    tags' state 65          position 1 (E) with tag 1, since each position has 64 tags
+    tags' allowed[4r + 1]   has bit 1 set if the character of row r may be in state 65 = 64 + 1
+"""
 
 from __future__ import annotations
 
@@ -7,6 +16,7 @@ from array import array
 
 from pykernel import _core
 from pykernel._container import map_file
+from pykernel._core import JiebaLayout
 from pykernel.compat.jieba._data import path_of, unpickle
 
 TYPE_CHECKING = False
@@ -15,10 +25,14 @@ if TYPE_CHECKING:
 
     from pykernel._container import Tables
 
-IN_BLOCK, SPACE, DECIMAL = 1, 2, 4  # as in cutter.hpp
-FIRST_HAN, HAN_COUNT = 0x4E00, 0x9FD6 - 0x4E00
-POSITIONS = "BEMS"
-UNSEEN = -3.14e100
+    TagState = tuple[str, str]  # a position in a word, and the word's part of speech
+
+UNSEEN = -3.14e100  # jieba's log probability for what its HMMs have not seen
+
+_LAST_SPACE = 0x3000  # the ideographic space: no later character is white space
+_ASCII_SIZE = 128
+_UNICODE_SIZE = 0x110000
+_STATE_SET_BYTES = 32  # a bit for each of the 256 states of the tags' HMM
 
 # A word, its frequency and its part of speech.
 user_line: str | re.Pattern[str] = "(.+?)( [0-9]+)?( [a-z]+)?$"
@@ -27,12 +41,16 @@ _kinds: dict[str, bytearray] = {}  # where the user has set the pattern for bloc
 
 @functools.cache
 def for_words() -> _core.JiebaRules:
-    start, moves = unpickle("finalseg/prob_start.p"), unpickle("finalseg/prob_trans.p")
+    """The rules for cutting, whose HMM's states are the positions in a word."""
+    start: dict[str, float] = unpickle("finalseg/prob_start.p")
+    transitions: dict[str, dict[str, float]] = unpickle("finalseg/prob_trans.p")
     emissions = map_file(path_of("finalseg/prob_emit.p"))
+    states = JiebaLayout.POSITIONS
+    scores = [transitions[source].get(target, UNSEEN) for source in states for target in states]
     tables: Tables = {
         "kinds": _kinds.get("words") or _default_kinds("+#&._%-"),
-        "start": array("d", map(start.get, POSITIONS)),
-        "transitions": array("d", [moves[a].get(b, UNSEEN) for a in POSITIONS for b in POSITIONS]),
+        "start": array("d", map(start.__getitem__, states)),
+        "transitions": array("d", scores),
         "emissions": _core.read_jieba_emissions(emissions, UNSEEN),
     }
     return _core.JiebaRules(tables)
@@ -40,34 +58,66 @@ def for_words() -> _core.JiebaRules:
 
 @functools.cache
 def for_tags() -> _core.JiebaRules:
-    names = "prob_start", "prob_trans", "prob_emit", "char_state_tab"
-    start, moves, emitted, states_of = (unpickle(f"posseg/{name}.p") for name in names)
-    states = sorted(moves)
-    size, numbers = len(states), {state: number for number, state in enumerate(states)}
-    rows = {
-        char: row for row, char in enumerate(["", *sorted({*states_of}.union(*emitted.values()))])
-    }
-    emissions = array("d", [UNSEEN]) * (len(rows) * size)
-    transitions = array("d", [-float("inf")]) * size**2
-    for state, number in numbers.items():
-        for char, score in emitted[state].items():
-            emissions[rows[char] * size + number] = score
-        for target, score in moves[state].items():
-            transitions[numbers[target] * size + number] = score
-    bit_of = {state: 1 << number for state, number in numbers.items()}.__getitem__
-    allowed = (
-        sum(map(bit_of, {*states_of[char]})) if char in states_of else 2**size - 1 for char in rows
-    )
+    """The rules for tagging, whose HMM has a state for each position and part of speech."""
+    start: dict[TagState, float] = unpickle("posseg/prob_start.p")
+    transitions: dict[TagState, dict[TagState, float]] = unpickle("posseg/prob_trans.p")
+    emissions: dict[TagState, dict[str, float]] = unpickle("posseg/prob_emit.p")
+    states_of: dict[str, tuple[TagState, ...]] = unpickle("posseg/char_state_tab.p")
+
+    states = sorted(transitions)
+    numbers = {state: number for number, state in enumerate(states)}
+    characters = sorted(set(states_of).union(*emissions.values()))
+    rows = {char: row for row, char in enumerate(["", *characters])}  # row 0 is for any other
+    han = range(JiebaLayout.FIRST_HAN, JiebaLayout.FIRST_HAN + JiebaLayout.HAN_COUNT)
     tables: Tables = {
         "kinds": _kinds.get("tags") or _default_kinds("+#&._"),
-        "start": array("d", map(start.get, states)),
-        "transitions": transitions,
-        "emissions": emissions,
-        "allowed": array("Q", b"".join(mask.to_bytes(32, "little") for mask in allowed)),
-        "rows": array("H", [rows.get(chr(FIRST_HAN + i), 0) for i in range(HAN_COUNT)]),
+        "start": array("d", [start[state] for state in states]),
+        "transitions": _transition_table(transitions, numbers),
+        "emissions": _emission_table(emissions, numbers, rows),
+        "allowed": _allowed_table(states_of, numbers, rows),
+        "rows": array("H", [rows.get(chr(code), 0) for code in han]),
     }
-    tags = (tag for position, tag in states if position == "B")
-    return _core.JiebaRules(tables, (*tags, "x", "m", "eng"))
+    tags = [tag for position, tag in states if position == "B"]
+    return _core.JiebaRules(tables, (*tags, "x", "m", "eng"))  # in the order of cutter.hpp's Tag
+
+
+def _transition_table(
+    transitions: dict[TagState, dict[TagState, float]], numbers: dict[TagState, int]
+) -> array[float]:
+    """[to][from], with -inf where there is no transition."""
+    size = len(numbers)
+    table = array("d", [-float("inf")]) * size**2
+    for state, number in numbers.items():
+        for target, score in transitions[state].items():
+            table[numbers[target] * size + number] = score
+    return table
+
+
+def _emission_table(
+    emissions: dict[TagState, dict[str, float]], numbers: dict[TagState, int], rows: dict[str, int]
+) -> array[float]:
+    """[row][state]."""
+    size = len(numbers)
+    table = array("d", [UNSEEN]) * (len(rows) * size)
+    for state, number in numbers.items():
+        for char, score in emissions[state].items():
+            table[rows[char] * size + number] = score
+    return table
+
+
+def _allowed_table(
+    states_of: dict[str, tuple[TagState, ...]], numbers: dict[TagState, int], rows: dict[str, int]
+) -> array[int]:
+    """For each row, a bit for each state that its character may have: all, if jieba lists none."""
+    bits = {state: 1 << number for state, number in numbers.items()}
+    every_state = sum(bits.values())
+    table = array("Q")
+    for char in rows:
+        mask = (
+            sum(map(bits.__getitem__, set(states_of[char]))) if char in states_of else every_state
+        )
+        table.frombytes(mask.to_bytes(_STATE_SET_BYTES, "little"))
+    return table
 
 
 def set_word_blocks(pattern: re.Pattern[str]) -> None:
@@ -86,24 +136,40 @@ def set_user_line(pattern: re.Pattern[str]) -> None:
 
 
 def _default_kinds(signs: str) -> bytearray:
-    kinds = bytearray(FIRST_HAN) + bytes([IN_BLOCK]) * HAN_COUNT + bytes(1)
-    for char in filter(str.isspace, array("H", range(0x3001)).tobytes().decode("utf-16")):
-        kinds[ord(char)] = SPACE
-    for char in map(chr, range(128)):
-        kinds[ord(char)] |= IN_BLOCK * (char.isalnum() or char in signs) | DECIMAL * char.isdigit()
+    """Blocks are made of Han characters, ASCII letters and digits, and these signs."""
+    han = bytes([JiebaLayout.IN_BLOCK]) * JiebaLayout.HAN_COUNT
+    kinds = bytearray(JiebaLayout.FIRST_HAN) + han + bytes(1)  # the last stands for all later ones
+    # Decoding makes the characters sooner than a call of `chr` for each.
+    candidates = array("H", range(_LAST_SPACE + 1)).tobytes().decode("utf-16")
+    for char in filter(str.isspace, candidates):
+        kinds[ord(char)] = JiebaLayout.SPACE
+    for code in range(_ASCII_SIZE):
+        char = chr(code)
+        if char.isalnum() or char in signs:
+            kinds[code] |= JiebaLayout.IN_BLOCK
+        if char.isdigit():
+            kinds[code] |= JiebaLayout.DECIMAL
     return kinds
 
 
 def _kinds_for(pattern: re.Pattern[str]) -> bytearray:
+    """Blocks are made of the characters that a user's pattern matches."""
     import re
 
     if not re.fullmatch(r"\((\[(\\.|[^]\\])+]|\\\w|\.)\+\)", pattern.pattern, re.DOTALL):
         raise NotImplementedError(
             f"pykernel follows only patterns like ([…]+), not {pattern.pattern}: use jieba"
         )
-    every = "".join(map(chr, range(0x110000)))
-    kinds = bytearray(len(every))
-    for flag, runs in (IN_BLOCK, pattern), (SPACE, r"\s+"), (DECIMAL, r"\d+"):
-        for start, end in map(re.Match.span, re.finditer(runs, every)):
-            kinds[start:end] = kinds[start:end].translate(bytes(k | flag for k in range(256)))
+    every_character = "".join(map(chr, range(_UNICODE_SIZE)))
+    kinds = bytearray(_UNICODE_SIZE)
+    patterns = {
+        JiebaLayout.IN_BLOCK: pattern,
+        JiebaLayout.SPACE: re.compile(r"\s+"),
+        JiebaLayout.DECIMAL: re.compile(r"\d+"),
+    }
+    for flag, runs in patterns.items():
+        with_flag = bytes(kind | flag for kind in range(256))
+        for run in runs.finditer(every_character):
+            start, end = run.span()
+            kinds[start:end] = kinds[start:end].translate(with_flag)
     return kinds

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import MutableSet
 
-from pykernel.compat.jieba._tokenizer import Tokenizer, living_tokenizers
+from pykernel.compat.jieba._tokenizer import forbidden_to_all, living_tokenizers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 
 class ForcedSplits(MutableSet[str]):
@@ -21,14 +23,14 @@ class ForcedSplits(MutableSet[str]):
     def add(self, word: str) -> None:
         if not isinstance(word, str):
             raise TypeError(f"a word must be a str, not {type(word).__name__}")
-        Tokenizer._forbidden_to_all.add(word)
+        forbidden_to_all.add(word)
         for tokenizer in living_tokenizers():
-            tokenizer._forbid(word)
+            tokenizer.forbid_word(word)
 
     def discard(self, word: str) -> None:
-        Tokenizer._forbidden_to_all.discard(word)
+        forbidden_to_all.discard(word)
         for tokenizer in living_tokenizers():
-            tokenizer._allow(word)
+            tokenizer.allow_word(word)
 
     def update(self, *groups: Iterable[str]) -> None:
         for word in set().union(*groups):
@@ -42,13 +44,13 @@ class ForcedSplits(MutableSet[str]):
         self.difference_update(self)
 
     def copy(self) -> set[str]:
-        return set().union(*(tokenizer._forbidden for tokenizer in living_tokenizers()))
+        return set().union(*(tokenizer.forbidden_words for tokenizer in living_tokenizers()))
 
     def __reduce__(self) -> tuple[type, tuple[set[str]]]:
         return set, (self.copy(),)
 
     def __contains__(self, word: object) -> bool:
-        return any(word in tokenizer._forbidden for tokenizer in living_tokenizers())
+        return any(word in tokenizer.forbidden_words for tokenizer in living_tokenizers())
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.copy())
@@ -60,6 +62,6 @@ class ForcedSplits(MutableSet[str]):
         return repr(self.copy())
 
     @classmethod
-    def _from_iterable(cls, words: Iterable[Any]) -> set[Any]:
+    def _from_iterable(cls, words: Iterable[T]) -> set[T]:
         """What operators such as `|` return."""
         return set(words)

@@ -15,10 +15,29 @@ Force_Split_Words = ForcedSplits()
 
 
 def add_force_split(word: str) -> None:
+    """Keep every tokenizer's HMM from finding a word.
+
+    Parameters
+    ----------
+    word : str
+        Where the HMM would give it, its characters come out one by one.
+    """
     Force_Split_Words.add(word)
 
 
 def cut(sentence: str | bytes) -> Iterator[str]:
+    """Cut a text by the HMM alone, with no dictionary.
+
+    Parameters
+    ----------
+    sentence : str or bytes
+        Bytes are read as UTF-8, or else as GBK.
+
+    Returns
+    -------
+    generator of str
+        The words that jieba gives.
+    """
     yield from jieba_guess(dt, sentence)
 
 

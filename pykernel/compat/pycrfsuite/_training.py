@@ -1,42 +1,46 @@
 """Trains as CRFsuite would, and writes its log."""
 
+from __future__ import annotations
+
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pykernel import _core
 from pykernel._sparse import Csr
+from pykernel._types import Integers
+from pykernel.compat.pycrfsuite._parameters import UNLIMITED_ITERATIONS, Value
 from pykernel.sequence.crf_examples import Examples
-from pykernel.sequence.training import LEARNT, ZERO, Iteration, Settings
+from pykernel.sequence.training import Iteration, Settings
+
+if TYPE_CHECKING:
+    from pykernel._container import Tables
 
 # The log spells some parameters differently.
 _LOGGED_AS = {"period": "stop", "max_linesearch": "linesearch.max_iterations"}
 
 
 class Log:
+    """Sends lines to a trainer's `message`, and times what lies between them."""
+
     def __init__(self, message: Callable[[str], object]) -> None:
-        self.message, self._since = message, time.perf_counter()
+        self.message = message
+        self._since = time.perf_counter()
 
     def lines(self, *lines: str) -> None:
         for line in lines:
             self.message(line + "\n")
 
-    def parameters(self, params: dict[str, Any]) -> None:
+    def parameters(self, params: Mapping[str, Value]) -> None:
         for name, value in params.items():
-            shown = (
-                f"{value:f}"
-                if isinstance(value, float)
-                else int(value)
-                if isinstance(value, bool)
-                else value
-            )
-            self.lines(f"{_LOGGED_AS.get(name, name)}: {shown}")
+            self.lines(f"{_LOGGED_AS.get(name, name)}: {_as_logged(value)}")
 
     def lap(self) -> str:
-        since, self._since = self._since, time.perf_counter()
+        """The seconds since the last lap."""
+        since = self._since
+        self._since = time.perf_counter()
         return f"{self._since - since:.3f}"
 
     def iteration(self, at: Iteration) -> None:
@@ -48,13 +52,21 @@ class Log:
         self.lines(f"Seconds required for this iteration: {self.lap()}", "")
 
 
-def train(examples: Examples, params: dict[str, Any], n_jobs: int | None, log: Log) -> memoryview:
+def _as_logged(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(int(value))
+    return f"{value:f}" if isinstance(value, float) else str(value)
+
+
+def train(
+    examples: Examples, params: Mapping[str, Value], n_jobs: int | None, log: Log
+) -> memoryview:
     """The contents of the model file."""
     of_features = {name: value for name, value in params.items() if name.startswith("feature.")}
     log.lines("Feature generation", "type: CRF1d")
     log.parameters(of_features)
-    pairs, transitions = _weights_to_learn(examples, *of_features.values())
-    size = len(pairs.indices) + np.count_nonzero(transitions == LEARNT)
+    pairs, transitions = _weights_to_learn(examples, params)
+    size = len(pairs.indices) + np.count_nonzero(transitions == _core.Transition.LEARNT)
     log.lines("", f"Number of features: {size}", f"Seconds required: {log.lap()}", "")
 
     settings = _settings(params, n_jobs)
@@ -65,50 +77,63 @@ def train(examples: Examples, params: dict[str, Any], n_jobs: int | None, log: L
     tables = examples.train(pairs, transitions, settings, log.iteration)
     log.lines(f"Total seconds required for training: {whole.lap()}", "", "Storing the model")
 
-    active = len(tables["data"]) + np.count_nonzero(tables["transitions"])
+    active = np.asarray(tables["data"]).size + np.count_nonzero(np.asarray(tables["transitions"]))
+    active_attributes = np.asarray(tables["name_ends"]).size
     log.lines(f"Number of active features: {active} ({size})")
-    log.lines(f"Number of active attributes: {len(tables['name_ends'])} ({examples.rows.width})")
+    log.lines(f"Number of active attributes: {active_attributes} ({examples.rows.width})")
     contents = model_file(tables, examples.labels)
     log.lines(f"Seconds required: {whole.lap()}", "")
     return contents
 
 
-def model_file(tables: dict[str, Any], labels: tuple[str, ...]) -> memoryview:
+def model_file(tables: Tables, labels: tuple[str, ...]) -> memoryview:
     names = [label.encode() for label in labels]
     ends = np.cumsum([*map(len, names)], dtype=np.int64)
     return _core.write_crfsuite(tables | {"labels": b"".join(names), "label_ends": ends})
 
 
 def empty_model_file() -> memoryview:
-    tables = dict.fromkeys(["names", "name_ends", "indices", "data"], b"")
-    return model_file(tables | {"indptr": np.zeros(1, np.int64), "transitions": np.zeros(1)}, ())
+    tables: Tables = {
+        "names": b"",
+        "name_ends": b"",
+        "indptr": np.zeros(1, np.int64),
+        "indices": b"",
+        "data": b"",
+        "transitions": np.zeros(1),
+    }
+    return model_file(tables, ())
 
 
-def _weights_to_learn(
-    examples: Examples, least: float, all_states: bool, all_transitions: bool
-) -> tuple[Csr, NDArray[Any]]:
+def _weights_to_learn(examples: Examples, params: Mapping[str, Value]) -> tuple[Csr, Integers]:
+    """The labels for which each feature gets a weight, and the kind of each transition."""
+    min_frequency = float(params["feature.minfreq"])
+    all_states = bool(params["feature.possible_states"])
+    all_transitions = bool(params["feature.possible_transitions"])
     sums = examples.pair_sums()
-    if all_states and least <= 0:
-        pairs = Csr.of(sums.toarray() >= least)
+    if all_states and min_frequency <= 0:
+        pairs = Csr.of(sums.toarray() >= min_frequency)
     else:
-        sums.data = sums.data >= least
+        sums.data = sums.data >= min_frequency
         sums.eliminate_zeros()
         pairs = Csr.of(sums)
     counts = examples.transition_counts()[:-1, :-1]  # CRFsuite scores neither start nor end
-    learnt = (counts >= least) & ((counts > 0) | all_transitions)
-    return pairs, np.where(np.pad(learnt, (0, 1)), LEARNT, ZERO)
+    learnt = (counts >= min_frequency) & ((counts > 0) | all_transitions)
+    kinds = np.where(np.pad(learnt, (0, 1)), _core.Transition.LEARNT, _core.Transition.ZERO)
+    return pairs, kinds
 
 
-def _settings(params: dict[str, Any], n_jobs: int | None) -> Settings:
+def _settings(params: Mapping[str, Value], n_jobs: int | None) -> Settings:
+    max_iterations = int(params["max_iterations"])
+    epsilon = float(params["epsilon"])
     if "c1" not in params:
-        return Settings(params["max_iterations"], epsilon=params["epsilon"], perceptron=True)
+        return Settings(max_iterations, epsilon=epsilon, perceptron=True)
     return Settings(
-        params["max_iterations"] or 2**31 - 1,  # 0 is no limit
-        c1=params["c1"],
-        c2=params["c2"],
-        tolerance=params["delta"],
-        period=params["period"],
-        epsilon=params["epsilon"],
-        memory=params["num_memories"],
+        max_iterations or UNLIMITED_ITERATIONS,
+        c1=float(params["c1"]),
+        c2=float(params["c2"]),
+        tolerance=float(params["delta"]),
+        period=int(params["period"]),
+        epsilon=epsilon,
+        memory=int(params["num_memories"]),
         n_jobs=n_jobs,
     )

@@ -1,7 +1,22 @@
+"""What the scores share."""
+
 from collections.abc import Iterable
-from typing import Any
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def flatten(y: Iterable[Iterable[Any]]) -> list[Any]:
-    """All the sequences' labels, in one list."""
+def flatten(y: Iterable[Iterable[T]]) -> list[T]:
+    """Join sequences end to end.
+
+    Parameters
+    ----------
+    y : iterable of iterables
+        Each sequence's labels.
+
+    Returns
+    -------
+    list
+        All the labels, in their order.
+    """
     return [label for labels in y for label in labels]

@@ -1,11 +1,13 @@
 """Keywords, by TF-IDF or by TextRank."""
 
 import importlib
+from collections.abc import Callable
 from typing import Any
 
 from pykernel.compat._upstream import passing_through
 from pykernel.compat.jieba.analyse.textrank import TextRank as TextRank
 from pykernel.compat.jieba.analyse.tfidf import TFIDF as TFIDF
+from pykernel.compat.jieba.analyse.tfidf import Keywords
 
 default_tfidf = TFIDF()
 default_textrank = TextRank()
@@ -13,12 +15,18 @@ default_textrank = TextRank()
 # As in jieba, two of these hide the submodules of the same names.
 extract_tags = default_tfidf.extract_tags
 set_idf_path = default_tfidf.set_idf_path
-tfidf: Any = extract_tags
-textrank: Any = default_textrank.textrank
+tfidf: Callable[..., Keywords] = extract_tags
+textrank: Callable[..., Keywords] = default_textrank.textrank
 
 
 def set_stop_words(stop_words_path: str) -> None:
-    """Add the lines of a UTF-8 file to the stop words."""
+    """Keep more words out of the answers of `extract_tags` and `textrank`.
+
+    Parameters
+    ----------
+    stop_words_path : str
+        A UTF-8 file with one word a line. The earlier stop words stay.
+    """
     default_tfidf.set_stop_words(stop_words_path)
     default_textrank.set_stop_words(stop_words_path)
 

@@ -10,5 +10,5 @@ def __getattr__(name: str) -> Any:
     if name not in ("ChineseAnalyzer", "ChineseTokenizer", "STOP_WORDS", "accepted_chars"):
         raise AttributeError(name)
     original = upstream("jieba.analyse.analyzer", name)
-    original.jieba = jieba
+    vars(original)["jieba"] = jieba
     return getattr(original, name)
