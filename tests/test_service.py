@@ -109,15 +109,14 @@ def test_a_forked_worker_shares_a_loaded_models_pages(model_path, run_python):
 @linux
 def test_memory_is_flat_over_a_million_calls(model_path, run_python):
     code = f"""
-        import ctypes, itertools, pathlib, pykernel as pk
-        # PR_SET_THP_DISABLE: the kernel fills out huge pages when it likes, 2 MB at a time.
-        ctypes.CDLL(None).prctl(41, 1, 0, 0, 0)
+        import itertools, pathlib, pykernel as pk
         from pykernel.compat import jieba
         model = pk.load({str(model_path)!r})
         calls = pk.cut, pk.polarity, jieba.lcut, jieba.posseg.lcut, model.predict_one
         texts = (f"第{{n}}场比赛{{chr(0x4E00 + n % 20_000)}}很精彩" for n in itertools.count())
+        calls *= 100_000  # once: the allocator would keep a second copy's 4 MB
         for _ in range(2):
-            for call, text in zip(calls * 100_000, texts):
+            for call, text in zip(calls, texts):
                 call(text)
             print(pathlib.Path("/proc/self/statm").read_text().split()[1])
     """
