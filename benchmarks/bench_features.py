@@ -8,6 +8,7 @@ import pykernel as pk
 from benchmarks.baselines import features as plain
 from pykernel import features
 from pykernel.features import TextVectorizer
+from pykernel.features.selection import SCORES
 
 VECTORIZERS = {
     "pykernel": lambda texts: TextVectorizer().fit_transform(texts),
@@ -35,7 +36,7 @@ def matrix(corpora):
 
 
 @pytest.mark.parametrize("tool", ["pykernel", "scikit-learn's `chi2`", "plain Python"])
-@pytest.mark.parametrize("score", features.SCORES)
+@pytest.mark.parametrize("score", SCORES)
 def test_score(measure, matrix, score, tool):
     X, y = matrix
     if tool == "plain Python":

@@ -6,6 +6,7 @@ from sklearn.metrics import f1_score
 
 from pykernel import features
 from pykernel.classify import KNNClassifier
+from pykernel.features.selection import SCORES
 from pykernel.segment import CRFSegmenter, HMMSegmenter, score_segmenter
 
 TRAINERS = {
@@ -26,7 +27,7 @@ def test_segmenters(report, corpora, name, method):
     report.add("segmenters", method, corpora.title(name), cell)
 
 
-@pytest.mark.parametrize("score", features.SCORES[:4])
+@pytest.mark.parametrize("score", SCORES[:4])
 def test_feature_selection(report, corpora, score):
     (train, y), (test, truth) = (corpora.labelled("fudan", part) for part in ("train", "test"))
     vectorizer = features.TextVectorizer(min_df=5)

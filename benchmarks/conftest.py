@@ -3,7 +3,7 @@
 import gc
 import platform
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ ROOT = Path(__file__).parent.parent
 REPORT = Report()
 PEERS = (
     "numpy scikit-learn jieba rjieba jieba-fast-dat python-crfsuite sklearn-crfsuite hmmlearn "
-    "sparse-dot-topn similaripy pymetis chameleon-cluster faiss-cpu fasttext-wheel snownlp"
+    "sparse-dot-topn similaripy pymetis chameleon-cluster faiss-cpu fasttext-wheel snownlp "
+    "wapic thulac"
 ).split()
 
 
@@ -85,7 +86,8 @@ def measure(benchmark: Any) -> Callable[..., Any]:
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    versions = ", ".join(f"{name} {version(name)}" for name in PEERS)
+    installed = {each.name.lower().replace("_", "-"): each.version for each in distributions()}
+    versions = ", ".join(f"{name} {installed[name]}" for name in PEERS if name in installed)
     REPORT.add("versions", f"Python {platform.python_version()}", "packages", versions)
     for table in REPORT.tables:
         terminalreporter.write(f"\n{table}\n{REPORT.markdown(table)}")

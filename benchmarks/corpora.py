@@ -10,7 +10,7 @@ from pathlib import Path
 Labelled = tuple[list[str], list[str]]
 
 FOLDERS = {
-    **dict.fromkeys(["fudan", "tnews"], "topics"),
+    **dict.fromkeys(["fudan", "tnews", "intents", "finance-news"], "topics"),
     **dict.fromkeys(["books", "phones", "shopping", "titled"], "reviews"),
     **dict.fromkeys(["nlpcc2012", "cornell"], "subjectivity"),
     "nlpcc2014": "emotion",

@@ -30,9 +30,10 @@ if TYPE_CHECKING:
     from pykernel import sentiment as sentiment
     from pykernel import sequence as sequence
     from pykernel.classify.predictor import TextPredictor
+    from pykernel.segment import POSTagger
 
 __version__ = "0.1.0"
-__all__ = ["ModelError", "cut", "get_include", "load", "polarity"]
+__all__ = ["ModelError", "cut", "get_include", "load", "polarity", "tag"]
 
 
 def cut(text: str) -> list[str]:
@@ -54,6 +55,28 @@ def cut(text: str) -> list[str]:
     ['我', '爱', '北京']
     """
     return default_segmenter().cut(text)
+
+
+def tag(text: str) -> list[tuple[str, str]]:
+    """Cut a text as `cut` does, and give each word its part of speech with the bundled tagger.
+
+    Parameters
+    ----------
+    text : str
+        Of at most 16 million characters.
+
+    Returns
+    -------
+    list of (str, str)
+        Each word and its tag, such as "n" for a noun. docs/segmentation.md lists the tags.
+
+    Examples
+    --------
+    >>> tag("我爱北京")
+    [('我', 'r'), ('爱', 'v'), ('北京', 'ns')]
+    """
+    tagger: POSTagger = bundled("tagger")
+    return tagger.tag(text)
 
 
 if TYPE_CHECKING:

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import TypeAlias, final
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,8 @@ from pykernel._types import Classes, Doubles, Floats, Integers, Reals
 from pykernel.sequence.lattice import Scores
 from pykernel.sequence.training import Settings
 
-_CsrCopy: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int32], Floats]  # indptr, indices, data
-_Neighbors: TypeAlias = tuple[Floats, NDArray[np.int64]]  # similarities, ids
+type _CsrCopy = tuple[NDArray[np.int64], NDArray[np.int32], Floats]  # indptr, indices, data
+type _Neighbors = tuple[Floats, NDArray[np.int64]]  # similarities, ids
 
 def validate(indptr: Integers, indices: Integers, width: int, /) -> None: ...
 def viterbi(scores: Scores, highest_wins: bool, jobs: int, /) -> tuple[Classes, Doubles]: ...
@@ -37,6 +37,7 @@ def train_crf(
 def train_svm(
     features: Csr,
     labels: Classes,
+    row_weights: Floats,
     feature_scale: Floats,
     duals: Floats,
     cost: float,

@@ -43,6 +43,13 @@ def require_not_negative(name: str, value: object) -> float:
     return number
 
 
+def require_share(name: str, value: object) -> float:
+    number = _as_float(value)
+    if not 0 <= number <= 1:
+        raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}")
+    return number
+
+
 def _as_float(value: object) -> float:
     """NaN for what is no number, such as the str "1"."""
     if hasattr(value, "__float__") and not isinstance(value, str):

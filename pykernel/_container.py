@@ -13,11 +13,11 @@ from pykernel._migrations import upgrade
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Buffer
     from typing import Any
 
     import numpy as np
     from numpy.typing import NDArray
-    from typing_extensions import Buffer
 
     # What a file holds. A model touches it only to save its typed parts, and to build them again.
     State = dict[str, Any]
@@ -107,6 +107,12 @@ def decode(contents: bytes | mmap.mmap | memoryview) -> State:
         node[leaf] = view[header_end:][start:stop].cast(code)
     upgrade(state, version)
     return state
+
+
+def checksum_of(path: str | os.PathLike[str]) -> str:
+    """The checksum that a file's header gives."""
+    with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+        return file.read(_CHECKSUM.stop)[_CHECKSUM].decode()
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes | memoryview:

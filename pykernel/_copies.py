@@ -12,7 +12,7 @@ class Copies(NamedTuple):
     groups: Indices  # each row's place in `originals`
 
     @classmethod
-    def of(cls, X: "Reals | SparseMatrix") -> Self:
+    def of(cls, X: Reals | SparseMatrix) -> Self:
         """Rows that differ have different products with a random vector."""
         mixture = np.asarray(np.random.default_rng(0).uniform(1, 2, X.shape[1]))
         keys = np.einsum("ij,j->i", X - X[0], mixture) if isinstance(X, np.ndarray) else X @ mixture

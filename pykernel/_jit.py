@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 import numba
 from numba.core.caching import FunctionCache
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]
@@ -27,7 +24,7 @@ class _OptionalCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, and cache the result where that is possible."""
     compiled = numba.njit(function, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # no folder is writable

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from enum import Enum
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pykernel import _core
 from pykernel._types import Classes, Label, LabelArray
 
-T = TypeVar("T")
+_LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 
 def plain_label(label: object) -> Label:
@@ -25,10 +25,7 @@ def plain_label(label: object) -> Label:
 
 def plain_labels(labels: Iterable[object]) -> list[Label]:
     """The `plain_label` of each, from any sequence or column. None may be missing."""
-    if isinstance(labels, Set | Mapping) and not isinstance(labels, type({}.keys())):
-        raise TypeError(f"labels must be in the order of the rows, not a {type(labels).__name__}")
-    if hasattr(labels, "columns"):
-        raise TypeError("expected a list of labels, not a table: pass its label column")
+    _require_rows(labels)
     given = list(_core.plain_column(labels))
     if set(map(type, given)) <= {str, int, bool}:
         return cast(list[Label], given)
@@ -55,10 +52,29 @@ def encode_labels(labels: Iterable[object], count: int) -> tuple[LabelArray, Cla
     return label_array(names), np.fromiter(map(number_of.__getitem__, values), np.int32, count)
 
 
+def label_sets(labels: Iterable[object]) -> tuple[Iterable[object], list[list[Label]] | None]:
+    """The labels, to read again; and each text's distinct ones, if they come as lists."""
+    if type(labels) is np.ndarray and labels.dtype != object:
+        return labels, None
+    _require_rows(labels)
+    given = list(_core.plain_column(labels))
+    if not any(issubclass(each, _LISTS) for each in set(map(type, given))):
+        return given, None
+    lists = (each if isinstance(each, _LISTS) else [each] for each in given)
+    return given, [list(dict.fromkeys(plain_labels([*each]))) for each in lists]
+
+
 def label_array(labels: Sequence[object]) -> LabelArray:
     """Of objects, if NumPy's own types would drop a final NUL or round a large integer."""
     typed = np.array(labels)
     return typed if typed.tolist() == list(labels) else np.array(labels, object)
+
+
+def _require_rows(labels: Iterable[object]) -> None:
+    if isinstance(labels, Set | Mapping) and not isinstance(labels, type({}.keys())):
+        raise TypeError(f"labels must be in the order of the rows, not a {type(labels).__name__}")
+    if hasattr(labels, "columns"):
+        raise TypeError("expected a list of labels, not a table: pass its label column")
 
 
 def _require_one_a_row(shape: tuple[int, ...], count: int) -> None:
@@ -95,7 +111,7 @@ def from_json(value: object) -> object:
     return tuple(map(from_json, value)) if isinstance(value, list) else value
 
 
-def likeliest(labels: Sequence[T], probabilities: list[float]) -> tuple[T, float]:
+def likeliest[T](labels: Sequence[T], probabilities: list[float]) -> tuple[T, float]:
     """A label and its probability. A tie goes to the first."""
     best = max(probabilities)
     return labels[probabilities.index(best)], best

@@ -11,11 +11,10 @@ from pykernel._container import ModelError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self, TypeVar
+    from typing import Any, ClassVar, Self
 
     from pykernel._container import State
 
-    M = TypeVar("M", bound="Model")
 
 # A file names its kind, never a class to import.
 _PACKAGES = {
@@ -23,11 +22,14 @@ _PACKAGES = {
     "DictSegmenter": "segment",
     "HMMSegmenter": "segment",
     "WhitespaceSegmenter": "segment",
+    "POSTagger": "segment",
     "CRF": "sequence",
     "HMM": "sequence",
     "TextVectorizer": "features",
+    "WordVectors": "features",
     "Cooccurrence": "features",
     "CosineIndex": "neighbors",
+    "TextClusterer": "cluster",
     "GISClassifier": "classify",
     "CentroidClassifier": "classify",
     "KNNClassifier": "classify",
@@ -88,7 +90,7 @@ def state_of(model: Model) -> State:
     return model._state()
 
 
-def from_state(kind: type[M], state: State) -> M:
+def from_state[M: "Model"](kind: type[M], state: State) -> M:
     return kind._from_state(state)
 
 
@@ -99,10 +101,25 @@ def snapshot(model: Model) -> State:
 
 def restore(state: State) -> Any:
     kind = state["kind"]
+    if kind == "Bundled":
+        return _shared_segmenter(state)
     if kind not in _PACKAGES:
         raise ModelError(f"this version knows no model of the kind {kind!r}: upgrade pykernel")
     package = importlib.import_module(f"pykernel.{_PACKAGES[kind]}")
     return getattr(package, kind)._from_state(state)
+
+
+def shared_part(name: str) -> State:
+    """What one bundled model holds in place of another. A user's file is always whole."""
+    checksum = _container.checksum_of(bundled_path(name))
+    return {"kind": "Bundled", "name": name, "checksum": checksum}
+
+
+def _shared_segmenter(state: State) -> Model:
+    if state != shared_part("segmenter"):
+        raise ModelError("it is a copy of another version's bundled model, and needs that version")
+    segmenter: Model = bundled("segmenter")
+    return segmenter
 
 
 def to_bytes(model: Model) -> bytes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
     from pykernel._container import State
-
-Matrix = TypeVar("Matrix")
 
 
 class Csr(NamedTuple):
@@ -113,7 +111,7 @@ class CsrPattern(NamedTuple):
     width: int
 
 
-def validated(X: Matrix) -> Matrix:
+def validated[Matrix](X: Matrix) -> Matrix:
     """X itself, unless it is CSR or CSC with indices that would lead SciPy out of bounds."""
     layout = getattr(X, "format", None)
     if layout in ("csr", "csc"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from pykernel._types import Integers, Reals
 if TYPE_CHECKING:
     from pykernel._container import State
 
-Number = TypeVar("Number", bound=np.generic)
 
-
-def stored_array(state: State, name: str, dtype: type[Number]) -> NDArray[Number]:
+def stored_array[Number: np.generic](
+    state: State, name: str, dtype: type[Number]
+) -> NDArray[Number]:
     """The array `name`, where it lies."""
     array: NDArray[Number] = np.asarray(state[name])
     if array.dtype != dtype:
@@ -33,7 +33,9 @@ def stored_reals(state: State, name: str) -> Reals:
     return _of_kind(state, name, "f", "floats")
 
 
-def _of_kind(state: State, name: str, kind: str, description: str) -> NDArray[Number]:
+def _of_kind[Number: np.generic](
+    state: State, name: str, kind: str, description: str
+) -> NDArray[Number]:
     array: NDArray[Number] = np.asarray(state[name])
     if array.dtype.kind != kind:
         raise ValueError(f"{name!r} must hold {description}, not {array.dtype}")

@@ -2,29 +2,29 @@
 for the type checker."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.sparse import csr_array, csr_matrix, sparray, spmatrix
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array, csr_matrix, sparray, spmatrix
-
-Doubles: TypeAlias = NDArray[np.float64]
-Floats: TypeAlias = NDArray[np.float32]
-Reals: TypeAlias = NDArray[np.floating]
-Integers: TypeAlias = NDArray[np.integer]
-Numbers: TypeAlias = NDArray[np.number]
-Indices: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
+type Doubles = NDArray[np.float64]
+type Floats = NDArray[np.float32]
+type Reals = NDArray[np.floating]
+type Integers = NDArray[np.integer]
+type Numbers = NDArray[np.number]
+type Indices = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
 
 # A text is a str, or a list of words if it is already cut.
-Text: TypeAlias = str | Sequence[str]
+type Text = str | Sequence[str]
 
-Label: TypeAlias = str | int | float
-LabelArray: TypeAlias = NDArray[Any]  # its dtype is whatever holds the user's labels
-Classes: TypeAlias = NDArray[np.int32]  # each row's label, as its place among the sorted labels
+type Label = str | int | float
+# A label and its probability; or, from a model of several labels a text, a list of each.
+type Prediction = tuple[Label, float] | tuple[list[Label], list[float]]
+type LabelArray = NDArray[Any]  # its dtype is whatever holds the user's labels
+type Classes = NDArray[np.int32]  # each row's label, as its place among the sorted labels
 
 # SciPy's CSR, in either of its two classes; and whatever a user may pass for a matrix.
-SparseMatrix: TypeAlias = "csr_matrix | csr_array"
-MatrixLike: TypeAlias = "ArrayLike | sparray | spmatrix"
+type SparseMatrix = csr_matrix | csr_array
+type MatrixLike = ArrayLike | sparray | spmatrix

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pykernel import classify, features, neighbors, segment, sentiment, sequence
+from pykernel import classify, cluster, features, neighbors, segment, sentiment, sequence
 from pykernel._model import to_bytes
 
 FOLDER = Path(__file__).parent / "saved"
@@ -37,6 +37,9 @@ def makers():
         sentiment.SubjectivityClassifier: [TEXTS, sides],
     }
     yield "CRFSegmenter", cutter.with_words(["不太好"])
+    yield "CRFSegmenter-yielding", cutter.with_words(["量不", "不太好"])
+    tagged = [[(word, "n" if len(word) > 1 else "d") for word in words] for words in SENTENCES]
+    yield "POSTagger", segment.POSTagger.train(tagged, dictionary={"太好": "a"}, segmenter=cutter)
     yield "HMMSegmenter", segment.HMMSegmenter.train(SENTENCES)
     yield "DictSegmenter", segment.DictSegmenter({"质量": 3, "非常失望": 1, "太好": 2})
     yield "WhitespaceSegmenter", segment.WhitespaceSegmenter()
@@ -52,6 +55,14 @@ def makers():
             f"TextClassifier-{method}",
             classify.TextClassifier(method, segmenter=cutter).fit(TEXTS, LABELS),
         )
+    vectors = features.WordVectors.train(TEXTS, dimensions=3, segmenter=cutter)
+    with_vectors = {"vectors": vectors, "segmenter": cutter}
+    yield "WordVectors", vectors
+    yield "TextClusterer", cluster.TextClusterer(2, **with_vectors).fit(TEXTS)
+    weighted = classify.TextClassifier(class_weight={"bad": 2}, **with_vectors)
+    yield "TextClassifier-vectors", weighted.fit(TEXTS, LABELS)
+    lists = [["good", "quality"], ["bad", "quality"], ["good"], ["bad"]] * 16
+    yield "TextClassifier-several", classify.TextClassifier(**with_vectors).fit(TEXTS, lists)
     details = [*TEXTS, "著名 13812345678", "质量 a@example.com"]
     yield "TextVectorizer-redacting", features.TextVectorizer(cutter).fit(details)
     yield "Cooccurrence-spelt", features.Cooccurrence(segmenter=cutter).fit(details)
@@ -73,12 +84,18 @@ def answer(model):
     match model:
         case segment.Segmenter():
             found = [end for _, end in model.spans(QUERIES[0] + QUERIES[2])]
+        case segment.POSTagger():
+            found = [model.tags.index(tag) for _, tag in model.tag(QUERIES[0] + QUERIES[2])]
         case sequence.CRF():
             found = model.predict_proba([[["b"], ["a"]]])
         case sequence.HMM():
             found = model.predict_proba(["ba"])
         case features.TextVectorizer():
             found = model.transform(QUERIES).toarray()
+        case features.WordVectors():
+            found = model.embed(QUERIES)
+        case cluster.TextClusterer():
+            found = model.predict(QUERIES + TEXTS[:4])
         case features.Cooccurrence():
             found = model.pmi(["质量", "好"], ["好", "满意"], smoothing=1)
         case neighbors.CosineIndex():

@@ -1,5 +1,6 @@
 """`help()` teaches: each public name explains its parameters, their defaults and its result."""
 
+import functools
 import importlib
 import inspect
 import re
@@ -50,7 +51,9 @@ def test_help_explains_parameters_defaults_and_result(name):
     value = PUBLIC[name]
     docstring = inspect.getdoc(value)
     assert docstring
-    if inspect.isdatadescriptor(value) or (inspect.isclass(value) and issubclass(value, Exception)):
+    if inspect.isdatadescriptor(value) or isinstance(value, functools.cached_property):
+        return
+    if inspect.isclass(value) and issubclass(value, Exception):
         return
 
     described = {}

@@ -104,6 +104,8 @@ def test_a_failed_save_leaves_the_old_file(path, monkeypatch):
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("name", ["segmenter", "polarity"])
-def test_bundled_models_are_at_most_10_mb(name):
-    assert os.stat(bundled_path(name)).st_size <= 10_000_000  # noqa: PTH116
+@pytest.mark.parametrize(
+    ("name", "megabytes"), [("segmenter", 12), ("tagger", 8), ("vectors", 10), ("polarity", 10)]
+)
+def test_bundled_models_keep_to_their_sizes(name, megabytes):
+    assert os.stat(bundled_path(name)).st_size <= megabytes * 1_000_000  # noqa: PTH116

@@ -115,7 +115,7 @@ def test_details_are_kept_on_request():
 
 
 def test_a_new_number_counts_as_its_kind():
-    model = TextClassifier().fit(["请打13812345678", "请打扫房间"], ["spam", "ham"])
+    model = TextClassifier(vectors=None).fit(["请打13812345678", "请打扫房间"], ["spam", "ham"])
     assert model.predict(["15900001234"]).tolist() == ["spam"]
     assert model.explain("请打159 0000 1234", top=1)[0].text == "159 0000 1234"
 

@@ -127,5 +127,5 @@ def test_predict_many_is_predict_one_of_each(name):
     labels, probabilities = zip(*model.predict_many(QUERIES), strict=True)
     expected_labels, expected = zip(*map(model.predict_one, QUERIES), strict=True)
     assert labels == expected_labels
-    assert set(labels) <= set(model.answers_)
-    assert_allclose(probabilities, expected, atol=1e-6)
+    assert set(np.hstack(labels).tolist()) <= set(model.answers_)
+    assert_allclose(np.hstack(probabilities), np.hstack(expected), atol=1e-6)

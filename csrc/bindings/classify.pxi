@@ -6,10 +6,11 @@ cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
         ConstSpan[double] values
 
     cdef cppclass CLinearScorer "pk::LinearScorer":
-        CLinearScorer(const CVectorizer&, const Tables&) except +translate
+        CLinearScorer(const CVectorizer&, const CWordVectors*, const Tables&) except +translate
         size_t outputs()
         DocumentScores score(const Document&, ScoringMemory&) except +translate
         Array score_batch(const vector[Document]&, int) except +translate
+        vector[WeighedWord] explain(const Document&, ConstSpan[double], size_t) except +translate
 
     cdef struct SoftplusLink:
         double offset
@@ -19,7 +20,9 @@ cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
         Array classes, probabilities
 
     cdef cppclass CLinearClassifier "pk::LinearClassifier":
-        CLinearClassifier(const CLinearScorer&, SoftplusLink, ConstSpan[double]) except +translate
+        CLinearClassifier(
+            const CLinearScorer&, SoftplusLink, ConstSpan[double], ConstSpan[double]
+        ) except +translate
         ConstSpan[double] probabilities(const Document&, ScoringMemory&) except +translate
         Array probabilities_batch(const vector[Document]&, int) except +translate
         Likeliest likeliest(const vector[Document]&, int) except +translate
@@ -29,12 +32,17 @@ cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
 cdef class LinearScorer:
     cdef unique_ptr[CLinearScorer] core
     cdef Vectorizer vectorizer
+    cdef WordVectors vectors
     cdef BorrowedTables tables
 
-    def __cinit__(self, Vectorizer vectorizer not None, dict tables):
+    def __cinit__(self, Vectorizer vectorizer not None, WordVectors vectors, dict tables):
+        cdef CWordVectors* dense = NULL
+        if vectors is not None:
+            dense = vectors.core.get()
+        self.vectors = vectors
         self.vectorizer = vectorizer
         self.tables = BorrowedTables(tables)
-        self.core.reset(new CLinearScorer(deref(vectorizer.core), self.tables.tables))
+        self.core.reset(new CLinearScorer(deref(vectorizer.core), dense, self.tables.tables))
 
     @property
     def n_outputs(self):
@@ -60,6 +68,16 @@ cdef class LinearScorer:
             scores = deref(self.core).score_batch(documents.items, jobs)
         return view_of(scores)
 
+    def explain(self, text, mixture, size_t top):
+        """(start, end, weight) for the `top` words that weigh most in a mixture of the outputs."""
+        cdef Documents documents = Documents([text])
+        cdef Borrowed held = borrow(mixture)
+        cdef ConstSpan[double] shares = span_of[double](held.array, "mixture")
+        cdef vector[WeighedWord] words
+        with nogil:
+            words = deref(self.core).explain(documents.items[0], shares, top)
+        return [(word.span.start, word.span.end, word.weight) for word in words]
+
 
 @cython.final
 cdef class LinearClassifier:
@@ -72,18 +90,21 @@ cdef class LinearClassifier:
         LinearScorer scorer not None,
         tuple labels not None,
         prior,
+        class_weights,
         *,
         double offset,
         double top_weight,
     ):
         cdef Borrowed held = borrow(prior)
         cdef ConstSpan[double] shares = span_of[double](held.array, "prior")
+        cdef Borrowed held_weights = borrow(class_weights)
+        cdef ConstSpan[double] weights = span_of[double](held_weights.array, "class_weights")
         cdef SoftplusLink link = SoftplusLink(offset, top_weight)
         if len(labels) != scorer.n_outputs:
             raise ValueError("there must be one label a score")
         self.scorer = scorer
         self.labels = labels
-        self.core.reset(new CLinearClassifier(deref(scorer.core), link, shares))
+        self.core.reset(new CLinearClassifier(deref(scorer.core), link, shares, weights))
 
     def predict_one(self, text, /):
         cdef Scratch[ScoringMemory] memory

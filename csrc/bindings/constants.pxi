@@ -18,11 +18,14 @@ cdef extern from "core/lexicon/matcher.hpp" nogil:
 cdef extern from "core/text/units.hpp" namespace "pk" nogil:
     const int kPageSize "pk::CharacterTable::kPageSize"
     const int kKindShift "pk::Char::kKindShift"
-    const int kGap, kSymbolClasses
+    const int kGap, kRareHan, kLatinLetter, kLatinWord, kEmojiUnit, kOtherUnit, kSymbolClasses
 
     cdef enum class Kind(uint8_t):
         kOther, kHan, kNumeral, kPunctuation, kSpace, kLetter, kDigit
         kEmoji, kFlagHalf, kMark, kJoiner
+
+    cdef enum class UnitRules(uint8_t):
+        kCompound
 
 cdef extern from "core/segment/crf_tagger.hpp" namespace "pk::crf_layout" nogil:
     const int kBegin, kMiddle, kEnd, kSingle, kRowSize, kTypes, kWordRows, kDecisive
@@ -88,6 +91,7 @@ class CharacterLayout:
     """See CharacterTable in csrc/core/text/characters.hpp."""
     PAGE_SIZE = kPageSize
     KIND_SHIFT = kKindShift
+    UNIT_RULES = <int>UnitRules.kCompound
 
 
 class TaggerLayout:
@@ -97,6 +101,11 @@ class TaggerLayout:
     END = kEnd
     SINGLE = kSingle
     GAP = kGap
+    OTHER_UNIT = kOtherUnit
+    RARE_HAN = kRareHan
+    LATIN_LETTER = kLatinLetter
+    LATIN_WORD = kLatinWord
+    EMOJI = kEmojiUnit
     SYMBOL_CLASSES = kSymbolClasses
     ROW_SIZE = kRowSize
     TYPES = kTypes

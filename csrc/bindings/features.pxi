@@ -39,9 +39,6 @@ cdef extern from "core/features/vectorizer.hpp" namespace "pk" nogil:
     cdef cppclass CVectorizer "pk::Vectorizer":
         CVectorizer(const CAnalyzer&, Weighting, const Tables&, size_t) except +translate
         OwnedCsr[float] transform(const vector[Document]&, int) except +translate
-        vector[WeighedWord] weigh_words(
-            const Document&, ConstSpan[int32_t], ConstSpan[double], size_t
-        ) except +translate
         VocabularyColumns columns() except +translate
 
     Tables c_build_vocabulary "pk::Vectorizer::build_vocabulary"(
@@ -153,21 +150,6 @@ cdef class Vectorizer:
         with nogil:
             matrix = deref(self.core).transform(documents.items, jobs)
         return csr_arrays(matrix.indptr, matrix.indices, matrix.data)
-
-    def weigh_words(self, text, columns, weights, size_t top):
-        """(start, end, weight) for the `top` heaviest words, given these columns' weights."""
-        cdef Documents documents = Documents([text])
-        cdef Borrowed held_columns = borrow(columns)
-        cdef Borrowed held_weights = borrow(weights)
-        cdef vector[WeighedWord] words
-        with nogil:
-            words = deref(self.core).weigh_words(
-                documents.items[0],
-                span_of[int32_t](held_columns.array, "columns"),
-                span_of[double](held_weights.array, "weights"),
-                top,
-            )
-        return [(word.span.start, word.span.end, word.weight) for word in words]
 
     def columns(self):
         """Each column's key, and its idf."""

@@ -25,7 +25,7 @@ cdef extern from "core/segment/crf_tagger.hpp" namespace "pk" nogil:
         bint knows(Text) except +translate
         double confidence(Text, size_t, size_t) except +translate
         TokenEnds cut(Text, CutMemory&) except +translate
-        Tables add_user_words(const vector[Text]&) except +translate
+        Tables add_user_words(const vector[Text]&, bint) except +translate
         CCorpusUnits units(const vector[Text]&) except +translate
 
     cdef cppclass BatchCutter:
@@ -218,3 +218,19 @@ def split_units(Segmenter segmenter not None, texts):
     units.ends = view_of(found.ends)
     units.counts = view_of(found.counts)
     return units
+
+
+cdef extern from "core/text/sentences.hpp" namespace "pk" nogil:
+    cdef cppclass CSpan "pk::Span":
+        uint32_t start, end
+
+    cdef cppclass CSentence "pk::Sentence":
+        CSpan span
+
+    vector[CSentence] sentences_of(const CharacterTable&, Text) except +translate
+
+
+def sentence_spans(Segmenter segmenter not None, text):
+    """Where each sentence lies. `segmenter` only lends its way of folding."""
+    cdef vector[CSentence] found = sentences_of(segmenter.get().characters(), read_text(text))
+    return [(found[i].span.start, found[i].span.end) for i in range(found.size())]

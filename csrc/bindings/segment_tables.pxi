@@ -62,12 +62,12 @@ def build_word_costs(Segmenter segmenter not None, words, frequencies):
     return from_tables(built)
 
 
-def build_user_words(Segmenter segmenter not None, words):
+def build_user_words(Segmenter segmenter not None, words, bint force):
     """A dictionary of the segmenter's user words and these."""
     cdef tuple given = as_texts(words)
     cdef vector[Text] texts = read_texts(given)
     cdef CSegmenter* core = segmenter.get()
     cdef Tables built
     with nogil:
-        built = core.add_user_words(texts)
+        built = core.add_user_words(texts, force)
     return from_tables(built)

@@ -87,6 +87,23 @@ PyObject* token_list(PyObject* text, TokenEnds ends) {
                      [=](std::size_t i) { return Span{i > 0 ? ends[i - 1] : 0, ends[i]}; });
 }
 
+PyObject* tagged_list(PyObject* text, TokenEnds ends, std::span<const std::uint8_t> tags,
+                      PyObject* names) {
+    PyObject* list = token_list(text, ends);
+    for (std::size_t i = 0; list != nullptr && i < tags.size(); ++i) {
+        PyObject* pair = PyTuple_New(2);
+        if (pair == nullptr) {
+            Py_CLEAR(list);
+            break;
+        }
+        PyTuple_SET_ITEM(pair, 0, PyList_GET_ITEM(list, i));
+        PyTuple_SET_ITEM(pair, 1, Py_NewRef(PyTuple_GET_ITEM(names, tags[i])));
+        PyObject_GC_UnTrack(pair);  // two strings make no cycle
+        PyList_SET_ITEM(list, i, pair);
+    }
+    return list;
+}
+
 PyObject* span_list(PyObject* text, std::span<const Span> spans) {
     return make_list(text, spans.size(), [=](std::size_t i) { return spans[i]; });
 }

@@ -10,6 +10,10 @@ namespace pk {
 
 // A new list, or null with an exception set.
 PyObject* token_list(PyObject* text, TokenEnds ends);
+
+// The same, each in a pair with its tag. `names` is a tuple of str.
+PyObject* tagged_list(PyObject* text, TokenEnds ends, std::span<const std::uint8_t> tags,
+                      PyObject* names);
 PyObject* span_list(PyObject* text, std::span<const Span> spans);
 
 // Adds a line of the tokens that are not white space, with a space between them.

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from sklearn.utils import Tags
 
-    from pykernel._types import Doubles, Label, LabelArray
+    from pykernel._types import Doubles, Label, LabelArray, Prediction
 
 
 class BaseTextClassifier(Estimator):
@@ -36,6 +36,11 @@ class BaseTextClassifier(Estimator):
         labels: list[Label] = self.classes_.tolist()
         return labels
 
+    @property
+    def gives_several(self) -> bool:
+        """Whether it learnt several labels a text."""
+        return False
+
     def predict(self, texts: Iterable[str]) -> LabelArray:
         raise NotImplementedError
 
@@ -48,7 +53,7 @@ class BaseTextClassifier(Estimator):
         titles: Iterable[str] | None = None,
         *,
         allow_neutral: bool = True,
-    ) -> list[tuple[Label, float]]:
+    ) -> Sequence[Prediction]:
         """Do `predict_one` for many texts, on `n_jobs` threads.
 
         Parameters
@@ -71,7 +76,7 @@ class BaseTextClassifier(Estimator):
 
     def _predict_many(
         self, texts: Iterable[str], titles: Iterable[str] | None, allow_neutral: bool
-    ) -> list[tuple[Label, float]]:
+    ) -> Sequence[Prediction]:
         raise NotImplementedError
 
     def respell(self, labels: Iterable[object]) -> Sequence[Label]:

@@ -36,7 +36,7 @@ class Multinomial(NamedTuple):
 
 def multinomial_bayes(rows: Csr, classes: Classes, n_classes: int, *, alpha: float) -> SparseLinear:
     """A row scores its log likelihood plus the log prior. A negative class leaves it out."""
-    counts = class_sums(rows, classes, n_classes, np.ones(rows.height))
+    counts = class_sums(rows, classes, n_classes)
     model = Multinomial(counts.sum(axis=0), rows.width, alpha)
     counts.data = model.log_lift(counts.data)
     sizes = np.bincount(classes[classes >= 0], minlength=n_classes)
@@ -44,12 +44,14 @@ def multinomial_bayes(rows: Csr, classes: Classes, n_classes: int, *, alpha: flo
     return SparseLinear(counts, np.zeros(rows.width), model.log_unseen(), log_prior)
 
 
-def complement_bayes(rows: Csr, classes: Classes, n_classes: int, *, alpha: float) -> SparseLinear:
+def complement_bayes(
+    rows: Csr, classes: Classes, n_classes: int, *, alpha: float, row_weights: Reals | None = None
+) -> SparseLinear:
     """A row scores minus its log likelihood under all the other classes together.
 
     This is the complement naive Bayes of Rennie, Shih, Teevan and Karger (2003).
     """
-    counts = class_sums(rows, classes, n_classes, np.ones(rows.height))
+    counts = class_sums(rows, classes, n_classes, row_weights)
     class_totals: Doubles = counts.sum(axis=0)
     others = Multinomial(class_totals.sum() - class_totals, rows.width, alpha)
 

@@ -37,7 +37,7 @@ class Calibration(NamedTuple):
 
         if len(scores) == 0:
             return cls()
-        centred = scores - scores.mean(axis=1, keepdims=True, dtype=np.float64)
+        centred = np.asarray(scores - scores.mean(axis=1, keepdims=True, dtype=float), np.float64)
         spread = float(centred.std()) or 1.0
         centred /= spread
 

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from pykernel import _core
 from pykernel._checks import require_count
-from pykernel._types import Doubles, Integers, Label, Text
-
-if TYPE_CHECKING:
-    from pykernel.features.compiled import CompiledVectorizer
+from pykernel._types import Label, Text
 
 
 class Evidence(NamedTuple):
@@ -47,16 +42,6 @@ class Neighbor(NamedTuple):
     def similarity(self) -> float:
         """The same as `weight`."""
         return self.weight
-
-
-def weigh_words(
-    text: Text, vectorizer: CompiledVectorizer, columns: Integers, weights: Doubles, top: int | None
-) -> list[Evidence]:
-    """Share each column's weight evenly among its occurrences' characters, and sum by word."""
-    whole = joined(text)
-    count = how_many(top, len(whole))
-    spans = vectorizer.core.weigh_words(text, columns.astype(np.int32), weights, count)
-    return [Evidence(whole[start:end], start, end, weight) for start, end, weight in spans]
 
 
 def joined(text: Text) -> str:

@@ -93,20 +93,23 @@ def binary_margin(model: Weights) -> Linear:
     return Linear(weights[:, 1:] - weights[:, :1], model.bias[1:] - model.bias[:1])
 
 
-def centroids(rows: Csr, classes: Classes, n_classes: int) -> SparseLinear:
+def centroids(
+    rows: Csr, classes: Classes, n_classes: int, row_weights: Reals | float = 1
+) -> SparseLinear:
     """A unit row scores its cosine with the sum of each class's unit rows."""
-    sums = class_sums(rows, classes, n_classes, rows.inverse_lengths())
+    sums = class_sums(rows, classes, n_classes, row_weights * rows.inverse_lengths())
     lengths = np.sqrt(np.bincount(sums.indices, sums.data**2, n_classes))
     sums.data /= np.where(lengths > 0, lengths, 1)[sums.indices]
     return SparseLinear(sums, np.zeros(rows.width), np.zeros(n_classes), np.zeros(n_classes))
 
 
 def class_sums(
-    rows: Csr, classes: Classes, n_classes: int, scales: Doubles
+    rows: Csr, classes: Classes, n_classes: int, scales: Reals | None = None
 ) -> csr_array[np.float64]:
     """(terms, classes): the sum of each class's scaled rows. A negative class leaves a row out."""
     from scipy.sparse import csr_array
 
     used = np.flatnonzero(classes >= 0)
-    members = csr_array((scales[used], (classes[used], used)), shape=(n_classes, rows.height))
+    factors = np.ones(len(used)) if scales is None else scales[used].astype(float)
+    members = csr_array((factors, (classes[used], used)), shape=(n_classes, rows.height))
     return csr_array((members @ rows.to_matrix()).T)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +21,7 @@ from pykernel._types import Classes, LabelArray, MatrixLike, Reals
 if TYPE_CHECKING:
     from pykernel._container import State
 
-Rows: TypeAlias = Csr | Reals  # dense only for a classifier that `_keeps_dense`
+type Rows = Csr | Reals  # dense only for a classifier that `_keeps_dense`
 
 
 class BaseMatrixClassifier(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]

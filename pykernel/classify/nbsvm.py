@@ -25,8 +25,18 @@ class NBSVM:
         self._jobs = _core.thread_count(n_jobs)
         self._duals: dict[int, Floats] = {}
 
-    def fit(self, rows: Csr, classes: Classes, n_classes: int, *, cost: float) -> Linear:
+    def fit(
+        self,
+        rows: Csr,
+        classes: Classes,
+        n_classes: int,
+        *,
+        cost: float,
+        row_weights: Floats | None = None,
+    ) -> Linear:
         """`cost` is the SVM's C. A negative class leaves the row out."""
+        if row_weights is None:
+            row_weights = np.ones(rows.height, np.float32)
         weights = np.empty((rows.width + 1, n_classes), np.float32)
         for first in range(0, n_classes, self.CLASSES_AT_ONCE):
             count = min(self.CLASSES_AT_ONCE, n_classes - first)
@@ -37,6 +47,7 @@ class NBSVM:
             weights[:, first : first + count] = _arrays.train_svm(
                 rows,
                 numbers,
+                row_weights,
                 feature_scale,
                 duals,
                 cost,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -53,6 +53,7 @@ class NearestPredictor:
     """The calibrated vote of the `k` nearest training texts. Immutable; threads may share it."""
 
     kind = "nearest"  # its key in a model file
+    vectors = None
 
     def __init__(
         self,
@@ -62,7 +63,11 @@ class NearestPredictor:
         k: int,
         calibration: Calibration,
         openings: Openings | None,
+        class_weights: Sequence[float],
     ) -> None:
+        if len(class_weights) not in (0, len(labels)):
+            raise ValueError("there must be one weight a class")
+        self._class_weights = list(class_weights)
         self.vectorizer = vectorizer
         self.labels = labels
         self._vote = vote
@@ -77,7 +82,11 @@ class NearestPredictor:
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
         similarities, ids = self._search(texts, n_jobs)
-        return self._vote.tally(similarities, ids, True, self._link)
+        return self._probabilities(similarities, ids)
+
+    def scores(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
+        """The log of each class's share of the votes, with a floor."""
+        return vote_scores(self._vote.tally(*self._search(texts, n_jobs), True))
 
     def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[Classes, Doubles]:
         """Each text's likeliest class, by number, and its probability."""
@@ -85,7 +94,7 @@ class NearestPredictor:
         classes = np.empty(len(ids), np.int32)
         probabilities = np.empty(len(ids))
         for part in batches(len(ids), len(self.labels)):
-            shares = self._vote.tally(similarities[part], ids[part], True, self._link)
+            shares = self._probabilities(similarities[part], ids[part])
             classes[part] = shares.argmax(axis=1)
             probabilities[part] = shares.max(axis=1)
         return classes, probabilities
@@ -108,6 +117,13 @@ class NearestPredictor:
             )
         return neighbors
 
+    def _probabilities(self, similarities: Floats, ids: NDArray[np.int64]) -> Doubles:
+        probabilities = self._vote.tally(similarities, ids, True, self._link)
+        if self._class_weights:
+            probabilities *= self._class_weights
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
+
     def _search(
         self, texts: Iterable[Text], n_jobs: int | None
     ) -> tuple[Floats, NDArray[np.int64]]:
@@ -117,13 +133,18 @@ class NearestPredictor:
     def to_state(self) -> State:
         """Without the vectorizer and the labels."""
         state = self._vote.to_state() | {"k": self._k, "calibration": self._calibration}
+        state["class_weights"] = self._class_weights
         if self._openings:
             state |= {"openings": self._openings.utf8, "opening_starts": self._openings.starts}
         return state
 
     @classmethod
     def from_state(
-        cls, state: State, vectorizer: CompiledVectorizer, labels: tuple[Label, ...]
+        cls,
+        state: State,
+        vectorizer: CompiledVectorizer,
+        labels: tuple[Label, ...],
+        vectors: object,
     ) -> Self:
         vote = NeighborVote.from_state(state, len(labels))
         calibration = Calibration(*map(float, state["calibration"]))
@@ -131,4 +152,5 @@ class NearestPredictor:
         if "openings" in state:
             utf8 = stored_array(state, "openings", np.uint8)
             openings = Openings(utf8, stored_integers(state, "opening_starts"))
-        return cls(vectorizer, labels, vote, state["k"], calibration, openings)
+        class_weights = state.get("class_weights", ())
+        return cls(vectorizer, labels, vote, state["k"], calibration, openings, class_weights)

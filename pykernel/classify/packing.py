@@ -18,6 +18,7 @@ from pykernel.classify.scorer import LinearScorer
 
 if TYPE_CHECKING:
     from pykernel._container import Tables
+    from pykernel.classify.dense import DensePart
     from pykernel.features.compiled import CompiledVectorizer
 
 LARGEST_STEP = np.iinfo(np.int16).max
@@ -29,7 +30,12 @@ def blocks_of(model: Weights, n_terms: int) -> Iterator[tuple[slice, Reals]]:
         yield terms, model.weights_of(terms)
 
 
-def pack(vectorizer: CompiledVectorizer, model: Weights, slope: float = 1.0) -> LinearScorer:
+def pack(
+    vectorizer: CompiledVectorizer,
+    model: Weights,
+    slope: float = 1.0,
+    dense: DensePart | None = None,
+) -> LinearScorer:
     """A scorer that gives `slope` times the model's scores.
 
     csrc/core/classify/linear_scorer.hpp works through an example of the tables.
@@ -48,4 +54,10 @@ def pack(vectorizer: CompiledVectorizer, model: Weights, slope: float = 1.0) -> 
         "scale": np.array([slope * step]),
         "bias": slope * model.bias.astype(np.float64),
     }
-    return LinearScorer(vectorizer, tables)
+    if dense is None:
+        return LinearScorer(vectorizer, tables)
+    padding = -dense.vectors.dimensions % _core.VECTOR_LANES
+    rows = np.pad(slope * dense.model.weights.T, ((0, 0), (0, padding)))
+    tables["dense_weights"] = np.ascontiguousarray(rows, np.float32)
+    tables["bias"] = slope * (model.bias + dense.model.bias).astype(np.float64)
+    return LinearScorer(vectorizer, tables, dense.vectors)

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+lazy import numpy as np
+
 from pykernel.classify.link import SoftplusLink
 from pykernel.classify.scorer import LinearScorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import TypeAlias
 
     from pykernel._container import State
     from pykernel._types import Doubles, Label, Text
     from pykernel.classify.explanation import Evidence
     from pykernel.classify.nearest import NearestPredictor
+    from pykernel.features import WordVectors
     from pykernel.features.compiled import CompiledVectorizer
 
     # Both have the same methods.
-    TextPredictor: TypeAlias = "LinearPredictor | NearestPredictor"
+    type TextPredictor = "LinearPredictor | NearestPredictor"
 
 
 class LinearPredictor:
@@ -27,15 +29,15 @@ class LinearPredictor:
 
     def __init__(self, scorer: LinearScorer, link: SoftplusLink, labels: tuple[Label, ...]) -> None:
         self.vectorizer = scorer.vectorizer
+        self.vectors = scorer.vectors
         self.labels = labels
+        self.scores = scorer.scores
         self._scorer = scorer
         self._link = link
         self._core = link.compile(scorer, labels)
         self.predict_one = self._core.predict_one  # with no Python in the call
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
-        import numpy as np
-
         probabilities = np.asarray(self._core.probabilities(texts, n_jobs))
         return probabilities.reshape(-1, len(self.labels))
 
@@ -51,12 +53,16 @@ class LinearPredictor:
         return self._scorer.explain(text, top, best, rival=runner_up)
 
     def to_state(self) -> State:
-        """Without the vectorizer and the labels."""
+        """Without the vectorizer, the vectors and the labels."""
         return self._scorer.to_state() | self._link.to_state()
 
     @classmethod
     def from_state(
-        cls, state: State, vectorizer: CompiledVectorizer, labels: tuple[Label, ...]
+        cls,
+        state: State,
+        vectorizer: CompiledVectorizer,
+        labels: tuple[Label, ...],
+        vectors: WordVectors | None,
     ) -> LinearPredictor:
-        scorer = LinearScorer.from_state(state, vectorizer)
+        scorer = LinearScorer.from_state(state, vectorizer, vectors)
         return cls(scorer, SoftplusLink.from_state(state), labels)

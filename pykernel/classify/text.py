@@ -2,28 +2,42 @@
 
 from __future__ import annotations
 
+lazy import numpy as np
+
 from pykernel import _core
-from pykernel._checks import require_choice, require_count, require_positive
+from pykernel._checks import require_choice, require_count, require_positive, require_share
 from pykernel._model import from_state, require_savable, state_of
 from pykernel.classify.base import BaseTextClassifier
 from pykernel.classify.predictor import LinearPredictor
-from pykernel.features import TextVectorizer
+from pykernel.features import TextVectorizer, WordVectors, default_vectors
+lazy from pykernel._labels import label_array, label_sets, plain_label
+lazy from pykernel.classify import self_training, training
+lazy from pykernel.classify.calibration import Calibration
+lazy from pykernel.classify.dense import ENOUGH_TO_CHOOSE
+lazy from pykernel.classify.examples import Examples, Features
+lazy from pykernel.classify.multilabel import MultiLabelPredictor, logistic
+lazy from pykernel.classify.multilabel_training import train_multilabel
+lazy from pykernel.classify.nearest import NearestPredictor, Openings
+lazy from pykernel.features.defaults import default_features
+lazy from pykernel.features.vectorizer import learn_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Self
 
+    from numpy.typing import ArrayLike
     from sklearn.utils import Tags
 
     from pykernel._container import State
-    from pykernel._types import Doubles, Label, LabelArray, Text
+    from pykernel._types import Doubles, Label, LabelArray, Prediction, Text
     from pykernel.classify.explanation import Evidence, Neighbor
     from pykernel.classify.predictor import TextPredictor
     from pykernel.segment import Segmenter
 
 METHODS = ("linear", "knn", "gis", "centroid", "bayes")
-MAX_CLASSES = 1_000
+# Past this mean length in characters, word vectors added nothing on training texts.
+LONG_DOCUMENT = 1_000
 
 
 class TextClassifier(BaseTextClassifier):
@@ -43,6 +57,13 @@ class TextClassifier(BaseTextClassifier):
     vectorizer : TextVectorizer or None, default=None
         Its settings replace the default features, which are words and character 1- and 2-grams
         with negation. It is copied.
+    vectors : "auto", WordVectors or None, default="auto"
+        Word vectors, by which a linear model knows words that its training texts lack. Their weight
+        is chosen on held-out texts. "auto" is the bundled ones, for "linear" with the default
+        features, unless the texts are long documents. They are saved with the model.
+    class_weight : "balanced", dict or None, default=None
+        What to multiply each class's probability by. "balanced" divides out its share of the
+        training texts, so that rare classes are found as readily as common ones.
     C : float or None, default=None
         For "linear", how closely to fit the training texts. None chooses it on held-out ones.
     n_neighbors : int, default=10
@@ -58,7 +79,7 @@ class TextClassifier(BaseTextClassifier):
     ----------
     vectorizer_ : TextVectorizer
         The fitted features.
-    predictor_ : LinearPredictor or NearestPredictor
+    predictor_ : LinearPredictor, NearestPredictor or MultiLabelPredictor
         The immutable object that `fit` makes, and that does the work of predicting.
     held_out_ : (int, int)
         `n_right` and `n_texts`, among the training texts that `fit` held out. It is not saved.
@@ -71,7 +92,7 @@ class TextClassifier(BaseTextClassifier):
     """
 
     vectorizer_: TextVectorizer
-    predictor_: TextPredictor
+    predictor_: TextPredictor | MultiLabelPredictor
 
     def __init__(
         self,
@@ -79,6 +100,8 @@ class TextClassifier(BaseTextClassifier):
         *,
         segmenter: Segmenter | None = None,
         vectorizer: TextVectorizer | None = None,
+        vectors: str | WordVectors | None = "auto",
+        class_weight: str | Mapping[Label, float] | None = None,
         C: float | None = None,
         n_neighbors: int = 10,
         keep_texts: bool = False,
@@ -87,6 +110,8 @@ class TextClassifier(BaseTextClassifier):
         self.method = method
         self.segmenter = segmenter
         self.vectorizer = vectorizer
+        self.vectors = vectors
+        self.class_weight = class_weight
         self.C = C
         self.n_neighbors = n_neighbors
         self.keep_texts = keep_texts
@@ -96,6 +121,8 @@ class TextClassifier(BaseTextClassifier):
         self,
         texts: Iterable[Text],
         labels: Iterable[object],
+        sample_weight: ArrayLike | None = None,
+        unlabelled: Iterable[Text] | None = None,
         progress: Callable[[str, int, int], object] | None = None,
     ) -> Self:
         """Learn from labelled texts.
@@ -106,6 +133,12 @@ class TextClassifier(BaseTextClassifier):
             The training texts.
         labels : iterable of labels
             One a text, all str or all integers, of 2 to 1,000 classes. An Enum counts by its value.
+            With a list of labels for each text, "linear" learns to give several.
+        sample_weight : array-like of shape (n_texts,) or None, default=None
+            How much each text counts, against the others. None counts them alike.
+        unlabelled : iterable of str or None, default=None
+            More texts of the same kind. The model labels them, and learns again with those that it
+            is surer of. It helps most where the labelled texts are few, and the classes are topics.
         progress : callable or None, default=None
             Called as `progress(stage, done, total)` while the work goes on.
 
@@ -114,48 +147,104 @@ class TextClassifier(BaseTextClassifier):
         self
             The fitted classifier.
         """
-        from pykernel._labels import encode_labels
-        from pykernel.classify import training
-        from pykernel.classify.nearest import Openings
-        from pykernel.features.vectorizer import learn_terms
-
         require_choice("method", self.method, METHODS)
-        texts = _core.as_texts(texts)
-        names, classes = encode_labels(labels, len(texts))
-        _check_class_count(len(names))
-        if self.C is not None:
-            require_positive("C", self.C)
-        require_count("n_neighbors", self.n_neighbors)
+        examples = Examples.read(texts, labels, sample_weight)
+        extra = () if unlabelled is None else _core.as_texts(unlabelled)
+        self._check_settings(examples, is_weighted=sample_weight is not None, has_extra=bool(extra))
+        class_weights = examples.class_weights(self.class_weight)
         progress = progress or _ignore_progress
 
         progress("finding terms", 0, 1)
-        vectorizer = self._new_vectorizer(len(texts))
-        rows = learn_terms(vectorizer, texts, classes)
-        data = training.LabelledRows(rows, classes, tuple(names.tolist()))
-
-        predictor: TextPredictor
-        if self.method in ("knn", "gis"):
+        vectorizer = self._new_vectorizer(len(examples.texts))
+        features = self._features(vectorizer, examples)
+        predictor: TextPredictor | MultiLabelPredictor
+        if examples.several:
+            predictor, score = train_multilabel(
+                examples, features, self.C, lambda: progress("validating", 0, 1), self.n_jobs
+            )
+        elif self.method in ("knn", "gis"):
             progress("training", 0, 1)
-            openings = Openings.of(texts) if self.keep_texts else None
             predictor, score = training.train_nearest(
-                data, self.n_neighbors, openings, clustered=self.method == "gis", n_jobs=self.n_jobs
+                examples,
+                features.terms,
+                self.n_neighbors,
+                Openings.of(examples.texts) if self.keep_texts else None,
+                class_weights,
+                clustered=self.method == "gis",
+                n_jobs=self.n_jobs,
             )
         else:
-            learners = training.linear_learners(self.method, self.C, len(names), self.n_jobs)
-            predictor, score = training.train_linear(
-                data, learners, vectorizer.max_features, progress
-            )
-        progress("training", 1, 1)
+            cost = self.C
+            if cost is None and features.ridge and len(examples.texts) < ENOUGH_TO_CHOOSE:
+                cost = training.FEW_TEXTS_COST
+            learners = training.linear_learners(self.method, cost, examples, self.n_jobs)
+            plan, score = training.plan_linear(examples, features, learners, progress)
+            progress("training", 0, 1)
+            if extra:
+                first = training.train_linear(examples, features, plan, np.empty(0))
+                to_guess, reserved = self_training.reserve(extra)
+                guesses = first.scores(to_guess, self.n_jobs)
+                examples = self_training.with_sure_guesses(examples, to_guess, guesses)
+                vectorizer = self._new_vectorizer(len(examples.texts))
+                features = self._features(vectorizer, examples)
+                plan = self._second_plan(examples, features, plan, first, reserved)
+            predictor = training.train_linear(examples, features, plan, class_weights)
 
         vectorizer.compiled_ = predictor.vectorizer
         self.vectorizer_ = vectorizer
         self.predictor_ = predictor
         self.held_out_ = score
+        progress("training", 1, 1)
         return self
 
-    def _new_vectorizer(self, n_texts: int) -> TextVectorizer:
-        from pykernel.features.defaults import default_features
+    def _check_settings(self, examples: Examples, *, is_weighted: bool, has_extra: bool) -> None:
+        if self.C is not None:
+            require_positive("C", self.C)
+        require_count("n_neighbors", self.n_neighbors)
+        has_vectors = isinstance(self.vectors, WordVectors)
+        if not (has_vectors or self.vectors is None or self.vectors == "auto"):
+            raise ValueError(f"vectors must be 'auto', None or WordVectors, not {self.vectors!r}")
+        if examples.several and self.method != "linear":
+            raise ValueError(f"several labels a text need the method linear, not {self.method}")
+        if examples.several and has_extra:
+            raise ValueError("unlabelled texts are for one label a text, not for several")
+        if self.method in ("knn", "gis") and (has_vectors or is_weighted or has_extra):
+            raise ValueError(
+                f"{self.method} takes no vectors, sample weights or unlabelled texts: use linear"
+            )
 
+    def _features(self, vectorizer: TextVectorizer, examples: Examples) -> Features:
+        classes = None if examples.several else examples.classes
+        terms = learn_terms(vectorizer, examples.texts, classes)
+        return Features.of(examples, terms, self._chosen_vectors(examples.texts), self.n_jobs)
+
+    def _second_plan(
+        self,
+        examples: Examples,
+        features: Features,
+        plan: training.Plan,
+        first: LinearPredictor,
+        reserved: Sequence[Text],
+    ) -> training.Plan:
+        """For the examples that the `first` model's guesses have joined."""
+        cost = self.C or self_training.COST
+        (learn,) = training.linear_learners(self.method, cost, examples, self.n_jobs)
+        if len(reserved) < self_training.FEWEST_RESERVED:
+            return plan._replace(learn=learn)
+        raw = training.Plan(learn, plan.dense_weight, Calibration())
+        second = training.train_linear(examples, features, raw, np.empty(0))
+        confidences = first.predict_proba(reserved, self.n_jobs).max(axis=1)
+        scores = second.scores(reserved, self.n_jobs)
+        return raw._replace(calibration=self_training.as_sure_as(confidences, scores))
+
+    def _chosen_vectors(self, texts: Sequence[Text]) -> WordVectors | None:
+        if not isinstance(self.vectors, str):
+            return self.vectors
+        is_default = self.method == "linear" and self.vectorizer is None
+        are_short = sum(map(len, texts)) < LONG_DOCUMENT * len(texts)
+        return default_vectors() if is_default and are_short else None
+
+    def _new_vectorizer(self, n_texts: int) -> TextVectorizer:
         if self.vectorizer is None:
             return default_features(self.segmenter, n_texts, self.n_jobs)
         params = self.vectorizer.get_params(deep=False)
@@ -163,7 +252,7 @@ class TextClassifier(BaseTextClassifier):
         params["n_jobs"] = self.n_jobs
         return TextVectorizer(**params)
 
-    def predict_one(self, text: Text) -> tuple[Label, float]:
+    def predict_one(self, text: Text) -> Prediction:
         """Label one text: the quickest way to answer a request.
 
         Parameters
@@ -174,7 +263,7 @@ class TextClassifier(BaseTextClassifier):
         Returns
         -------
         (label, float)
-            The likeliest label, and its probability.
+            The likeliest label and its probability; with several labels a text, a list of each.
         """
         try:
             return self.predictor_.predict_one(text)
@@ -182,24 +271,57 @@ class TextClassifier(BaseTextClassifier):
             self._require_fitted()
             raise
 
-    def predict(self, texts: Iterable[Text]) -> LabelArray:
+    def predict(self, texts: Iterable[Text], min_probability: float = 0) -> LabelArray:
         """Label many texts.
 
         Parameters
         ----------
         texts : iterable of str, or of lists of words
             The texts to label.
+        min_probability : float, default=0
+            Give None in place of a label that is less likely than this.
 
         Returns
         -------
         ndarray of shape (n_texts,)
-            Each text's likeliest label.
+            Each text's likeliest label. A model of several labels gives a list for each text, the
+            likeliest first, without those under `min_probability`.
         """
-        import numpy as np
-
-        best, _ = self._predictor().likeliest(texts, self.n_jobs)
+        least = require_share("min_probability", min_probability)
+        predictor = self._predictor()
+        if isinstance(predictor, MultiLabelPredictor):
+            found = predictor.predict_many(_core.as_texts(texts), self.n_jobs)
+            lists = (labels[: sum(each >= least for each in shares)] for labels, shares in found)
+            return np.fromiter(lists, object, len(found))
+        best, probabilities = predictor.likeliest(texts, self.n_jobs)
         labels: LabelArray = self.classes_[np.asarray(best)]
+        if least:
+            labels = labels.astype(object)
+            labels[np.asarray(probabilities) < least] = None
         return labels
+
+    def decision_function(self, texts: Iterable[Text]) -> Doubles:
+        """Score each class, as the model does before it makes probabilities.
+
+        Parameters
+        ----------
+        texts : iterable of str, or of lists of words
+            The texts to judge.
+
+        Returns
+        -------
+        ndarray of shape (n_texts, n_classes), or (n_texts,) for two classes
+            Higher is likelier. For two classes it is the second's lead, as in scikit-learn; for
+            several labels a text, each one's log odds. With a `class_weight`, they are the logs of
+            the probabilities.
+        """
+        predictor = self._predictor()
+        if self.class_weight is None:
+            scores = predictor.scores(texts, self.n_jobs)
+        else:
+            scores = np.log(predictor.predict_proba(texts, self.n_jobs).clip(min=1e-300))
+        is_binary = len(predictor.labels) == 2 and not self.gives_several
+        return scores[:, 1] - scores[:, 0] if is_binary else scores
 
     def predict_proba(self, texts: Iterable[Text]) -> Doubles:
         """Estimate each class's probability, as calibrated on held-out training texts.
@@ -212,7 +334,7 @@ class TextClassifier(BaseTextClassifier):
         Returns
         -------
         ndarray of shape (n_texts, n_classes)
-            Columns are in the order of `classes_`, and rows sum to one.
+            Columns are in the order of `classes_`. With one label a text, rows sum to one.
         """
         return self._predictor().predict_proba(texts, self.n_jobs)
 
@@ -237,8 +359,6 @@ class TextClassifier(BaseTextClassifier):
     @property
     def classes_(self) -> LabelArray:
         """The sorted labels, in the order of the columns of `predict_proba`."""
-        from pykernel._labels import label_array
-
         return label_array(self._predictor().labels)
 
     @property
@@ -246,15 +366,40 @@ class TextClassifier(BaseTextClassifier):
         """All that `predict` can say: the classes, as Python's own values."""
         return list(self._predictor().labels)
 
+    @property
+    def gives_several(self) -> bool:
+        """Whether it learnt several labels a text."""
+        return self._predictor().kind == "several"
+
+    @property
+    def thresholds_(self) -> Doubles:
+        """With several labels a text, the probability that each of `classes_` must reach."""
+        predictor = self._predictor()
+        if not isinstance(predictor, MultiLabelPredictor):
+            raise AttributeError("only a model of several labels a text has thresholds")
+        return np.array([logistic(each) for each in predictor.thresholds])
+
     def _predict_many(
         self, texts: Iterable[str], titles: Iterable[str] | None, allow_neutral: bool
-    ) -> list[tuple[Label, float]]:
+    ) -> Sequence[Prediction]:
         predictor = self._predictor()
+        if isinstance(predictor, MultiLabelPredictor):
+            return predictor.predict_many(_core.as_texts(texts), self.n_jobs)
         best, probabilities = predictor.likeliest(texts, self.n_jobs)
         labels = map(predictor.labels.__getitem__, best.tolist())
         return list(zip(labels, probabilities.tolist(), strict=True))
 
-    def _predictor(self) -> TextPredictor:
+    def _compared(
+        self, texts: Iterable[str], labels: Iterable[object]
+    ) -> tuple[LabelArray, Iterable[object]]:
+        if not self.gives_several:
+            return super()._compared(texts, labels)
+        given, sets = label_sets(labels)
+        truth = [[each] for each in self.respell(given)] if sets is None else sets
+        found = [frozenset(each) for each in self.predict(texts)]
+        return np.fromiter(found, object, len(found)), map(frozenset, truth)
+
+    def _predictor(self) -> TextPredictor | MultiLabelPredictor:
         self._require_fitted()
         return self.predictor_
 
@@ -275,40 +420,49 @@ class TextClassifier(BaseTextClassifier):
         params = self.get_params(deep=False)
         del params["segmenter"]
         del params["vectorizer"]
-        return {
+        if hasattr(self.class_weight, "items"):  # JSON's keys are all str
+            pairs = params["class_weight"].items()
+            params["class_weight"] = [(plain_label(label), weight) for label, weight in pairs]
+        state = {
             "params": params,
             "own_vectorizer": self.vectorizer is not None,
             "vectorizer": state_of(self.vectorizer_),
             "labels": predictor.labels,
             predictor.kind: predictor.to_state(),
         }
+        if predictor.vectors is not None:
+            state["vectors"] = predictor.vectors.embedding_tables
+        if isinstance(self.vectors, WordVectors):
+            params["vectors"] = "given"
+            # Any other are unused, or were set since `fit`.
+            key = "vectors" if self.vectors is predictor.vectors else "given_vectors"
+            state[key] = self.vectors.tables
+        return state
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
         vectorizer = from_state(TextVectorizer, state["vectorizer"])
-        template = vectorizer if state["own_vectorizer"] else None
-        classifier = cls(segmenter=vectorizer.segmenter_, vectorizer=template, **state["params"])
+        segmenter = vectorizer.segmenter_
+        vectors = WordVectors(segmenter, state["vectors"]) if "vectors" in state else None
+        params = state["params"] | {"segmenter": segmenter}
+        params["vectorizer"] = vectorizer if state["own_vectorizer"] else None
+        if params.get("vectors") == "given":
+            unused = state.get("given_vectors")
+            params["vectors"] = WordVectors(segmenter, unused) if unused else vectors
+        if isinstance(params.get("class_weight"), list):
+            params["class_weight"] = dict(params["class_weight"])
 
-        predictor_class: type[TextPredictor] = LinearPredictor
-        if LinearPredictor.kind not in state:
-            from pykernel.classify.nearest import NearestPredictor
-
-            predictor_class = NearestPredictor
+        kind: type[TextPredictor | MultiLabelPredictor]
+        if LinearPredictor.kind in state:
+            kind = LinearPredictor
+        else:
+            kind = MultiLabelPredictor if MultiLabelPredictor.kind in state else NearestPredictor
+        classifier = cls(**params)
         classifier.vectorizer_ = vectorizer
-        classifier.predictor_ = predictor_class.from_state(
-            state[predictor_class.kind], vectorizer.compiled_, tuple(state["labels"])
+        classifier.predictor_ = kind.from_state(
+            state[kind.kind], vectorizer.compiled_, tuple(state["labels"]), vectors
         )
         return classifier
-
-
-def _check_class_count(n_classes: int) -> None:
-    if n_classes < 2:
-        raise ValueError(f"training needs texts of at least two classes, but got {n_classes}")
-    if n_classes > MAX_CLASSES:
-        raise ValueError(
-            f"the labels name {n_classes:,} classes, and the limit is {MAX_CLASSES:,}: "
-            "are they the right column?"
-        )
 
 
 def _ignore_progress(stage: str, done: int, total: int) -> None:

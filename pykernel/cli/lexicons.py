@@ -28,7 +28,7 @@ def add_lexicon(parser: ArgumentParser) -> None:
     )
 
 
-def load_lexicon(args: Namespace) -> "Lexicon | None":
+def load_lexicon(args: Namespace) -> Lexicon | None:
     from pykernel.sentiment import Lexicon
 
     merged = None

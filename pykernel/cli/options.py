@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 
 from pykernel.cli.input.source import Source
+from pykernel.tables.cells import parse_number
 from pykernel.tables.file import FORMATS, TableFile
 
 TABLE_FORMATS = ".xlsx, .csv, .tsv, .jsonl, .parquet or plain text"
@@ -37,6 +38,24 @@ def add_input(parser: ArgumentParser, *, labelled: bool = False, takes_text: boo
             metavar="NAME",
             help="or its number (default: label, or a name like it)",
         )
+
+
+def add_label_separator(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--label-separator",
+        metavar="TEXT",
+        help="what parts several labels in one cell (default: ; or |), or '' for nothing",
+    )
+
+
+def add_min_probability(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-probability",
+        type=_share,
+        default=0.0,
+        metavar="P",
+        help="give no label that is less likely than this",
+    )
 
 
 def source(args: Namespace) -> Source:
@@ -87,6 +106,13 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise ArgumentTypeError(f"expected a positive number, not {text!r}")
     return int(text)
+
+
+def _share(text: str) -> float:
+    number = parse_number(text, "")
+    if number is None or not 0 <= number <= 1:
+        raise ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")
+    return number
 
 
 def _jobs(text: str) -> int:

@@ -62,7 +62,7 @@ class ParquetWriter(Writer):
         if kind is not None or (is_uniform and not is_nested):
             try:
                 return self._arrow.array(values, kind)
-            except (self._arrow.ArrowException, OverflowError, UnicodeError):
+            except self._arrow.ArrowException, OverflowError, UnicodeError:
                 pass
         texts = (None if cell is None else cell_text(cell) for cell in values)
         encoded = [text and text.encode("utf-8", "backslashreplace") for text in texts]

@@ -22,6 +22,8 @@ class Report(TypedDict):
     accuracy: float
     macro: Scores
     classes: dict[str, Scores]
+    micro: NotRequired[Scores]  # with several labels a text
+    answered: NotRequired[float]  # the share of the texts that got a label, and are scored
     emotion_score: NotRequired[float]
 
 
@@ -36,7 +38,30 @@ def score(expected: list[str], predicted: list[str]) -> Report:
     return Report(
         accuracy=float(accuracy_score(expected, predicted)),
         macro=_scores(precision.mean(), recall.mean(), f1.mean(), support.sum()),
-        classes=dict(zip(names, map(_scores, precision, recall, f1, support), strict=True)),
+        classes=dict(
+            zip(names, map(_scores, precision, recall, f1, support, strict=True), strict=True)
+        ),
+    )
+
+
+def score_several(expected: list[list[str]], predicted: list[list[str]]) -> Report:
+    """The same for several labels a text. The accuracy is of whole sets of labels."""
+    from sklearn.metrics import precision_recall_fscore_support
+    from sklearn.preprocessing import MultiLabelBinarizer
+
+    binarizer = MultiLabelBinarizer().fit([*expected, *predicted])
+    truth = binarizer.transform(expected)
+    found = binarizer.transform(predicted)
+    precision, recall, f1, support = precision_recall_fscore_support(
+        truth, found, average=None, zero_division=0
+    )
+    *micro, _ = precision_recall_fscore_support(truth, found, average="micro", zero_division=0)
+    by_class = map(_scores, precision, recall, f1, support, strict=True)
+    return Report(
+        accuracy=float((truth == found).all(axis=1).mean()),
+        macro=_scores(precision.mean(), recall.mean(), f1.mean(), support.sum()),
+        micro=_scores(micro[0], micro[1], micro[2], support.sum()),
+        classes=dict(zip(binarizer.classes_, by_class, strict=True)),
     )
 
 
@@ -52,6 +77,11 @@ def as_table(report: Report) -> str:
         ("macro average", _figures(report["macro"])),
         ("accuracy", f"{report['accuracy']:29.3f}{report['macro']['support']:9}"),
     ]
+    if "micro" in report:
+        rows[-1] = ("whole sets right", f"{report['accuracy']:29.3f}")
+        rows.insert(-2, ("micro average", _figures(report["micro"])))
+    if "answered" in report:
+        rows.append(("share answered", f"{report['answered']:29.3f}"))
     if "emotion_score" in report:
         rows.append(("emotion score", f"{report['emotion_score']:29.3f}"))
     width = max(columns_of(name) for name, _ in rows)

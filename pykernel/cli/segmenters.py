@@ -30,6 +30,11 @@ def add_segmenter(parser: ArgumentParser) -> None:
         help="words to keep whole, one a line; may be given again",
     )
     parser.add_argument(
+        "--force-words",
+        action="store_true",
+        help="keep them even where that breaks up words that the model is sure of",
+    )
+    parser.add_argument(
         "--dict-encoding",
         type=options.encoding,
         metavar="NAME",
@@ -44,7 +49,8 @@ def load_segmenter(args: Namespace) -> Segmenter:
         raise ValueError(f"{args.model}: holds a {type(model).__name__}, not a segmenter")
     for path in args.user_dict:
         words = pykernel.segment.read_dictionary(path, args.dict_encoding)
-        model = model.with_words(word for word, frequency in words.items() if frequency)
+        wanted = (word for word, frequency in words.items() if frequency)
+        model = model.with_words(wanted, force=args.force_words)
     return model
 
 

@@ -143,7 +143,7 @@ class JsonLinesWriter(Writer):
         self._keys = [f"{self._encode(name)}: " for name in names]
 
     def write(self, rows: Rows) -> None:
-        columns = map(self._members, self._keys, zip(*rows, strict=True))
+        columns = map(self._members, self._keys, zip(*rows, strict=True), strict=False)
         lines = ["{" + ", ".join(filter(None, row)) + "}\n" for row in zip(*columns, strict=True)]
         write_text(self._file, "".join(lines))
 

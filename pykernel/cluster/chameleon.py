@@ -34,6 +34,7 @@ MIN_PART_SIZE = 10  # for the limit on a part's rows, unless a cluster's even sh
 # A group under this fraction of an even share of the rows is not one of the clusters asked for.
 # A higher one passes over more noise, and also over true clusters that are small.
 OUTLIER_SHARE = 0.07
+STRAY_ROWS = 2  # nor, among sparse rows such as texts, are so few
 
 # Among few rows, `n_neighbors` would join everything. So a row has at most one for so many rows.
 ROWS_PER_NEIGHBOR = 4
@@ -93,6 +94,8 @@ class Chameleon(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     >>> np.bincount(Chameleon(2).fit_predict(points)).tolist()
     [30, 20]
     """
+
+    _is_text = False
 
     def __init__(
         self,
@@ -159,6 +162,9 @@ class Chameleon(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             score = merging.by_bisection(alpha, graph, parts, seed)
         else:
             score = merging.by_inner_edges(alpha, dimensions)
+        self._is_text = metric == "cosine" and sparse.issparse(matrix)
+        if self._is_text and self.method == "inner":
+            score = merging.evenly(score)
         merges = merging.merge(graph, parts, score)
 
         self.merges_ = merges + join_islands(rows, parts, merges, cosine=metric == "cosine")
@@ -193,6 +199,8 @@ class Chameleon(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         # Undo the latest merges, passing over those that only took in an outlying group. The sort
         # moves those to the front, and leaves the rest in their order.
         min_size = OUTLIER_SHARE * self._distinct / n_clusters
+        if self._is_text and self._distinct >= STRAY_ROWS * 2 * n_clusters:
+            min_size = max(min_size, STRAY_ROWS + 1)
         merges = sorted(self.merges_, key=lambda merge: min(merge.smaller, min_size))
         n_kept = max(n_parts - n_clusters, 0)
         cluster_of_part = merging.components(n_parts, merges[:n_kept])

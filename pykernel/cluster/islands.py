@@ -56,7 +56,7 @@ def _find_islands(parts: Integers, merges: list[Merge]) -> tuple[list[Island], I
     sizes = np.bincount(component_of_node)
     _, first_parts = np.unique(component_of_part, return_index=True)
     by_size = np.argsort(-sizes, kind="stable")
-    islands = list(map(Island, first_parts[by_size].tolist(), sizes[by_size].tolist()))
+    islands = list(map(Island, first_parts[by_size].tolist(), sizes[by_size].tolist(), strict=True))
     return islands, np.argsort(by_size)[component_of_node]
 
 

@@ -9,7 +9,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ class Edges:
     weight: float
     number: float
 
-    def plus(self, other: "Edges") -> "Edges":
+    def plus(self, other: Edges) -> Edges:
         return Edges(self.weight + other.weight, self.number + other.number)
 
     @property
@@ -55,7 +55,7 @@ class Link:
     edges: Edges
     heaviest: PartPair  # of the pairs with a part in each cluster
 
-    def plus(self, other: "Link") -> "Link":
+    def plus(self, other: Link) -> Link:
         return Link(self.edges.plus(other.edges), max(self.heaviest, other.heaviest))
 
 
@@ -64,7 +64,7 @@ class Cluster:
     parts: list[int]
     size: int  # in nodes
     inside: Edges
-    links: "dict[Cluster, Link]" = field(default_factory=dict)  # to each adjacent cluster
+    links: dict[Cluster, Link] = field(default_factory=dict)  # to each adjacent cluster
     bisector: Edges | None = None  # the edges that a bisection would cut, once they are known
 
 
@@ -78,7 +78,7 @@ class Merge(NamedTuple):
 
 
 # How well two clusters would merge, given the edges between them.
-Scorer: TypeAlias = Callable[[Cluster, Cluster, Edges], float]
+type Scorer = Callable[[Cluster, Cluster, Edges], float]
 
 
 def split(graph: Graph, max_size: int, seed: int) -> NDArray[np.int32]:
@@ -116,6 +116,14 @@ def by_inner_edges(alpha: float, dimensions: float) -> Scorer:
         return float(interconnectivity * closeness**alpha * density_likeness)
 
     return score
+
+
+def evenly(score: Scorer) -> Scorer:
+    """Holds the larger cluster's size against a merge.
+
+    Short texts have many chance neighbours, so without this one cluster takes in all the others.
+    """
+    return lambda a, b, between: score(a, b, between) / max(a.size, b.size)
 
 
 def by_bisection(alpha: float, graph: Graph, parts: Integers, seed: int) -> Scorer:
@@ -209,7 +217,7 @@ def _initial_clusters(graph: Graph, parts: Integers) -> list[Cluster]:
     is_inside = source_parts == target_parts
     inner_weights = np.bincount(source_parts, graph.data * is_inside, n_parts) / 2
     inner_numbers = np.bincount(source_parts, is_inside, n_parts) / 2
-    insides = map(Edges, inner_weights.tolist(), inner_numbers.tolist())
+    insides = map(Edges, inner_weights.tolist(), inner_numbers.tolist(), strict=True)
     clusters = [Cluster([part], sizes[part], inside) for part, inside in enumerate(insides)]
 
     # The edges between parts are summed by the key first · n_parts + second.

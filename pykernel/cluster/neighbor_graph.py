@@ -1,7 +1,6 @@
 """The k-nearest-neighbour graph, which joins each row to its nearest."""
 
 from importlib.util import find_spec
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,8 @@ from pykernel._copies import Copies
 from pykernel._types import Doubles, Indices, Reals, SparseMatrix
 from pykernel.neighbors import CosineIndex, dense
 
-Rows: TypeAlias = "Reals | SparseMatrix"  # one point a row
-Graph: TypeAlias = "sparse.csr_array[np.float32]"  # entry (i, j) is the weight of an edge
+type Rows = "Reals | SparseMatrix"  # one point a row
+type Graph = "sparse.csr_array[np.float32]"  # entry (i, j) is the weight of an edge
 
 # These are set by judgement.
 MAX_TREE_DIMENSIONS = 12  # above this a k-d tree visits most points, and faiss is faster

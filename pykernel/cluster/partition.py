@@ -1,7 +1,5 @@
 """Minimum-cut partitioning of a graph."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +9,7 @@ from pykernel._sparse import Csr
 from pykernel._types import MatrixLike
 
 # Quoted, because NumPy imports `np.random` only when it is first used.
-Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
+type Seed = "int | np.random.Generator | np.random.RandomState | None"
 
 
 def partition_graph(

@@ -133,7 +133,7 @@ def _relocate(module: ModuleType, name: str) -> None:
     if original is None or original.submodule_search_locations is None:
         return
     module.__spec__ = _renamed(original, module.__name__, SourceFileLoader)
-    module.__loader__ = module.__spec__.loader
+    module.__loader__ = module.__spec__.loader  # type: ignore[assignment]
     module.__file__ = original.origin
     module.__path__ = original.submodule_search_locations
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
@@ -18,7 +16,7 @@ from pykernel.compat._upstream import passing_through, upstream
 __version__ = "1.2.1"  # whose behaviour this follows
 __getattr__ = passing_through("sparse_dot_topn")
 
-_Sparse: TypeAlias = (
+type _Sparse = (
     "sparse.csr_matrix | sparse.csr_array | sparse.csc_matrix | sparse.csc_array"
     " | sparse.coo_matrix | sparse.coo_array"
 )

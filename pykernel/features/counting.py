@@ -16,7 +16,7 @@ class Counts(NamedTuple):
     term_sizes: NDArray[np.int32]
 
     @classmethod
-    def of(cls, table: NDArray[np.int32], class_sizes: NDArray[np.int64]) -> "Counts":
+    def of(cls, table: NDArray[np.int32], class_sizes: NDArray[np.int64]) -> Counts:
         return cls(table, class_sizes, table.sum(axis=0, dtype=np.int32))
 
 

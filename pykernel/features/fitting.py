@@ -69,6 +69,7 @@ class TrainingSet:
     def __init__(self, corpus: CountedCorpus, selection: Selection) -> None:
         self._corpus = corpus
         self._selection = selection
+        self.max_terms = selection.limit
         min_df = selection.min_df
         self._least_frequency = min_df * corpus.size if isinstance(min_df, float) else min_df
 

@@ -8,18 +8,16 @@ from pykernel._model import Model, bundled, from_bytes, from_state, state_of, to
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import ClassVar, Self, TypeVar
+    from typing import ClassVar, Self
 
     from pykernel._container import State, Tables
-
-    S = TypeVar("S", bound="Segmenter")
 
 
 class Segmenter(_core.Segmenter, Model):
     """Cuts text into words, with `cut`, `cut_batch` and `spans`. Immutable; threads may share it.
 
-    No segmenter splits a Latin word, a number, a URL or an emoji sequence. Width, letter case and
-    traditional or simplified script make no difference to where it cuts.
+    No segmenter splits a Latin word, a number, a date, a time, a URL or an emoji sequence. Width,
+    letter case and traditional or simplified script make no difference to where it cuts.
 
     This is the base class. Get a segmenter from `default_segmenter`, `pykernel.load` or a
     subclass, each of which supplies the parameters.
@@ -47,7 +45,7 @@ class Segmenter(_core.Segmenter, Model):
         self._tables = tables
         self._user_words = user_words
 
-    def with_words(self, words: Iterable[str]) -> Self:
+    def with_words(self, words: Iterable[str], force: bool = False) -> Self:
         """Make a segmenter that also keeps these words whole.
 
         Parameters
@@ -55,6 +53,9 @@ class Segmenter(_core.Segmenter, Model):
         words : iterable of str
             Where user words overlap, the leftmost wins, then the longest. None matches inside a
             Latin word or a number.
+        force : bool, default=False
+            Keep them always. By default a word gives way where it straddles a boundary and cuts
+            into a word that the model knows and is sure of, as 天天 would in 今天天气.
 
         Returns
         -------
@@ -63,7 +64,7 @@ class Segmenter(_core.Segmenter, Model):
         """
         if isinstance(words, str):
             raise TypeError("expected a list of words, not one word: wrap it in a list")
-        user_words = _core.build_user_words(self, words)
+        user_words = _core.build_user_words(self, words, force)
         return self._from_state({"tables": self._tables, "user_words": user_words})
 
     def _state(self) -> State:
@@ -100,7 +101,7 @@ class WhitespaceSegmenter(Segmenter):
         super().__init__(self._tagger, character_tables(bundled("segmenter")), {})
 
 
-def from_tables(kind: type[S], tables: Tables) -> S:
+def from_tables[S: "Segmenter"](kind: type[S], tables: Tables) -> S:
     """A segmenter of this class, with no user words."""
     return from_state(kind, {"tables": tables, "user_words": {}})
 
@@ -120,4 +121,5 @@ def user_words_of(segmenter: Segmenter) -> Tables:
 def character_tables(segmenter: Segmenter) -> Tables:
     """The tables by which a segmenter folds and classes characters."""
     tables = tables_of(segmenter)
-    return {name: tables[name] for name in ("character_pages", "character_changes")}
+    names = ("character_pages", "character_changes", "unit_rules")
+    return {name: tables[name] for name in names if name in tables}

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._types import Mask
 from pykernel.segment.base import Segmenter
+from pykernel.segment.symbol_types import parted_pairs, symbol_types, type_pairs
 
 BEGIN = _core.TaggerLayout.BEGIN
 MIDDLE = _core.TaggerLayout.MIDDLE
@@ -60,8 +61,7 @@ class Corpus:
         unit_ends = np.asarray(units.ends) + text_starts[sentence_of]
         word_ends = np.cumsum(joined.word_lengths)
 
-        ends_word = symbols == GAP
-        ends_word[:-1] |= symbols[1:] == GAP
+        ends_word = parted_pairs()[type_pairs(symbols, symbol_types(segmenter))]
         ends_word[places] |= np.isin(unit_ends, word_ends, kind="table")
         first_units = np.cumsum(lengths) - lengths
         return cls(symbols, _tags(ends_word), places[first_units], lengths, joined.words)

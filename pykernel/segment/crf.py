@@ -98,7 +98,7 @@ def default_segmenter() -> CRFSegmenter:
     Returns
     -------
     CRFSegmenter
-        The same object each time. It was trained on the People's Daily of January 1998.
+        The same object each time. It was trained on news, posts, reviews and papers.
     """
     segmenter: CRFSegmenter = bundled("segmenter")
     return segmenter

@@ -7,23 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._core import CharacterKind, CharacterLayout, TaggerLayout
-from pykernel._stored import stored_array
+from pykernel._batches import batches
 from pykernel._types import Indices, Integers
-from pykernel.segment.base import Segmenter, character_tables
-from pykernel.segment.corpus import GAP, Corpus
-
-SYMBOL_BITS = 16
-
-# A symbol's type is its class, such as "a Latin word"; or else SYMBOL_CLASSES plus its character's
-# kind; or, for the characters of dates and times, the number after those.
-SYMBOL_CLASSES = TaggerLayout.SYMBOL_CLASSES
-PUNCTUATION_TYPE = SYMBOL_CLASSES + CharacterKind.PUNCTUATION
-DATE_TYPE = SYMBOL_CLASSES + CharacterKind.SPACE + 1
-DATE_CHARACTERS = "年月日时分秒"
-
-# A pair of types is numbered first · TYPES + second. One symbol twice, as in 看看, comes after all.
-REPEATED = TaggerLayout.TYPES * TaggerLayout.TYPES
+from pykernel.segment.base import Segmenter
+from pykernel.segment.corpus import Corpus
+from pykernel.segment.families import Family
+from pykernel.segment.symbol_types import SYMBOL_BITS
 
 # The units that a pattern speaks about, counted from its first.
 SYMBOL_OFFSETS = range(-2, 3)
@@ -50,29 +39,18 @@ WORD_CLASSES = USAGES * RANKS
 # Set by judgement: with more folds, each sees more of the whole word list, but counting is slower.
 FOLDS = 10
 
-
-@dataclass(frozen=True)
-class Family:
-    """Patterns of one sort. One that begins at unit i speaks about units i + offsets."""
-
-    ids: Integers  # the pattern that begins at each place of the corpus, or -1
-    size: int
-    offsets: range
-
-    @property
-    def n_features(self) -> int:
-        """One for each pattern at each offset."""
-        return self.size * len(self.offsets)
+# Past each of these numbers of symbols, a pair must occur once more to get weights. Most pairs are
+# rare, and while it is trained each takes a kilobyte.
+PAIR_COUNT_STEPS = (1_000_000, 10_000_000)
 
 
 @dataclass(frozen=True)
 class Grams:
-    """The runs of n symbols that the corpus or the dictionary holds."""
+    """The runs of n symbols that are words in the corpus or in the dictionary."""
 
     keys: NDArray[np.uint64]  # sorted
-    ids: Indices  # the gram that begins at each place of the corpus
-    classes: Integers  # each gram's word class; 0 if it is no word
-    held_out_classes: Integers  # at each place, as the other folds of the corpus see it
+    classes: Integers  # each one's word class
+    held_out_classes: NDArray[np.int8]  # at each place, as the other folds see it; 0 for no word
 
     def word_family(self, offsets: range) -> Family:
         """The family whose patterns are the word classes."""
@@ -100,62 +78,50 @@ class WordList:
 
 
 def find_grams(corpus: Corpus, dictionary: WordList, length: int) -> Grams:
-    """The grams of `length` symbols, and their word classes."""
-    n_places = len(corpus.symbols)
-    listed_keys, listed_ranks = dictionary.of_length(length)
-    keys, all_ids = np.unique(
-        np.concatenate([_keys(corpus.symbols, length), listed_keys]), return_inverse=True
-    )
-    ids = all_ids[:n_places]
-    listed_ids = all_ids[n_places:]
-    ranks = np.zeros(len(keys), np.int16)
-    np.maximum.at(ranks, listed_ids, listed_ranks.astype(np.int16))
+    """The words of `length` symbols, and their classes."""
+    corpus_keys = _keys(corpus.symbols, length)
     is_word = corpus.is_word(length)
+    listed_keys, listed_ranks = dictionary.of_length(length)
+    keys = np.union1d(corpus_keys[is_word], listed_keys)
+    ranks = np.zeros(len(keys), np.int8)
+    np.maximum.at(ranks, np.searchsorted(keys, listed_keys), listed_ranks.astype(np.int8))
+    ids = _places_in(keys, corpus_keys)
 
-    def count(grams: Indices) -> Indices:
-        return np.bincount(grams, minlength=len(keys))
+    def count(grams: Integers) -> Indices:
+        return np.bincount(grams[grams >= 0], minlength=len(keys))
 
     word_counts = count(ids[is_word])
     gram_counts = count(ids)
 
     # Every word of the corpus is in the corpus's own word list, so a model trained with that list
     # would trust it blindly. Each fold sees only the list of the others, as new text will.
-    held_out_usages = np.empty(n_places, np.int16)
+    held_out_classes = np.zeros(len(ids), np.int8)
     for fold in range(FOLDS):
-        part = slice(n_places * fold // FOLDS, n_places * (fold + 1) // FOLDS)
-        fold_ids = ids[part]
-        other_word_counts = word_counts - count(fold_ids[is_word[part]])
-        other_gram_counts = gram_counts - count(fold_ids)
-        held_out_usages[part] = _usages(other_word_counts[fold_ids], other_gram_counts[fold_ids])
+        part = slice(len(ids) * fold // FOLDS, len(ids) * (fold + 1) // FOLDS)
+        other_word_counts = word_counts - count(ids[part][is_word[part]])
+        other_gram_counts = gram_counts - count(ids[part])
+        fold_classes = _usages(other_word_counts, other_gram_counts) + USAGES * ranks
+        held_out_classes[part] = np.append(fold_classes, 0)[ids[part]]
 
-    classes = _usages(word_counts, gram_counts) + USAGES * ranks
-    held_out_classes = held_out_usages + USAGES * ranks[ids]
-    return Grams(keys, ids, classes, held_out_classes)
+    return Grams(keys, _usages(word_counts, gram_counts) + USAGES * ranks, held_out_classes)
 
 
-def symbol_types(segmenter: Segmenter) -> NDArray[np.int16]:
-    """Each symbol's type. csrc/core/text/characters.hpp has an example of the tables it reads."""
-    tables = character_tables(segmenter)
-    page_of = stored_array(tables, "character_pages", np.uint16)
-    changes = stored_array(tables, "character_changes", np.uint32)
-    pages = changes.reshape(-1, CharacterLayout.PAGE_SIZE)
-    n_pages = (1 << SYMBOL_BITS) // CharacterLayout.PAGE_SIZE
-    kinds = pages[page_of[:n_pages]].ravel() >> CharacterLayout.KIND_SHIFT
-
-    kinds = np.minimum(kinds, CharacterKind.SPACE)  # the kinds from SPACE on share one type
-    types: NDArray[np.int16] = (SYMBOL_CLASSES + kinds).astype(np.int16)
-    types[:SYMBOL_CLASSES] = range(SYMBOL_CLASSES)
-    types[[ord(char) for char in DATE_CHARACTERS]] = DATE_TYPE
-    return types
+def common_pairs(corpus: Corpus) -> tuple[NDArray[np.uint64], Family]:
+    """The keys of the pairs of symbols that get weights of their own, sorted; and their family."""
+    all_keys = _keys(corpus.symbols, 2).astype(np.uint32)
+    keys, counts = np.unique(all_keys, return_counts=True)
+    least_count = 1 + np.searchsorted(PAIR_COUNT_STEPS, len(all_keys))
+    keys = keys[counts >= least_count]
+    return keys.astype(np.uint64), Family(_places_in(keys, all_keys), len(keys), PAIR_OFFSETS)
 
 
-def type_pairs(corpus: Corpus, types: NDArray[np.int16]) -> Family:
-    """The family whose patterns are the types of two symbols in a row."""
-    first = corpus.symbols
-    second = np.roll(corpus.symbols, -1)
-    is_repeated = (first == second) & (first != GAP)
-    ids = np.where(is_repeated, REPEATED, types[first] * TaggerLayout.TYPES + types[second])
-    return Family(ids, REPEATED + 1, PAIR_OFFSETS)
+def _places_in(keys: Integers, wanted: Integers) -> NDArray[np.int32]:
+    """Where each wanted key is among the sorted `keys`; -1 if it is not."""
+    places = np.full(len(wanted), -1, np.int32)
+    for part in batches(len(wanted) if len(keys) else 0, 1):
+        found = np.searchsorted(keys[:-1], wanted[part])
+        places[part] = np.where(keys[found] == wanted[part], found, -1)
+    return places
 
 
 def _keys(symbols: Integers, length: int) -> NDArray[np.uint64]:

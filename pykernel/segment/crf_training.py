@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pykernel import _core
-from pykernel._sparse import CsrPattern
-from pykernel._types import Doubles, Integers, Mask, Reals
+from pykernel._types import Doubles, Mask, Reals
 from pykernel.segment.base import Segmenter
 from pykernel.segment.corpus import FOLLOWS, GAP, N_TAGS, SINGLE, Corpus
 from pykernel.segment.crf_patterns import (
     LONG_WORD_OFFSETS,
     PAIR_OFFSETS,
-    SYMBOL_BITS,
     SYMBOL_OFFSETS,
     WORD_CLASSES,
-    Family,
     Grams,
     WordList,
+    common_pairs,
     find_grams,
-    symbol_types,
-    type_pairs,
 )
+from pykernel.segment.families import Family, by_family, features_at
+from pykernel.segment.symbol_types import REPEATED, SYMBOL_BITS, symbol_types, type_pairs
 from pykernel.segment.tagger_tables import PatternWeights, compile_tables
 from pykernel.sequence.training import FORBIDDEN, LEARNT, Settings, Watcher, train_crf
 
@@ -33,18 +32,15 @@ if TYPE_CHECKING:
 
 MAX_PAIR_WEIGHT = 127  # a pair's weights take one byte each
 
-# These three are set by judgement.
 # Table units to a nat. More would round less, but clip sooner: a pair's weights now span ±8 nats.
+# Set by judgement.
 SCALE = 16
-# A pair with no weight above this many units is dropped, which trades accuracy for a smaller table.
-NEGLIGIBLE = 2
-# Places whose features are listed at once. Fewer take less memory, and more calls to NumPy.
-BATCH_SIZE = 50_000
-
-T = TypeVar("T")
+# A pair with no weight above this many units is dropped. Against 2, this saves an eighth of the
+# bundled table, and its F1 on three sets that are not for testing moves by at most 0.0001.
+NEGLIGIBLE = 6
 
 
-class ByFamily(NamedTuple, Generic[T]):
+class ByFamily[T](NamedTuple):
     """One value for each family of patterns, in the order of their features."""
 
     symbols: T
@@ -66,21 +62,24 @@ def train_tables(
     if not isinstance(dictionary, Mapping):
         dictionary = _core.as_texts(dictionary)
     types = symbol_types(characters)
-    symbols, symbol_ids = np.unique(corpus.symbols, return_inverse=True)
+    symbols = np.unique(corpus.symbols)
+    symbol_ids = np.zeros(len(types), np.int32)
+    symbol_ids[symbols] = np.arange(len(symbols))
+    pair_keys, pairs = common_pairs(corpus)
     words = WordList(dictionary, characters)
     bigrams = find_grams(corpus, words, 2)
     trigrams = find_grams(corpus, words, 3)
     fourgrams = find_grams(corpus, words, 4)
     families = ByFamily(
-        symbols=Family(symbol_ids, len(symbols), SYMBOL_OFFSETS),
-        pairs=Family(bigrams.ids, len(bigrams.keys), PAIR_OFFSETS),
-        type_pairs=type_pairs(corpus, types),
+        symbols=Family(symbol_ids[corpus.symbols], len(symbols), SYMBOL_OFFSETS),
+        pairs=pairs,
+        type_pairs=Family(type_pairs(corpus.symbols, types), REPEATED + 1, PAIR_OFFSETS),
         words_of_2=bigrams.word_family(PAIR_OFFSETS),
         words_of_3=trigrams.word_family(LONG_WORD_OFFSETS),
         words_of_4=fourgrams.word_family(LONG_WORD_OFFSETS),
     )
     weights, transitions = _fit(corpus, families, settings, watcher)
-    patterns = _pattern_weights(weights, bigrams, trigrams, fourgrams)
+    patterns = _pattern_weights(weights, pair_keys, bigrams, trigrams, fourgrams)
     vocabulary = corpus.words.union(dictionary)
     return compile_tables(
         characters, vocabulary, SCALE, transitions, symbols, weights.symbols, patterns
@@ -97,7 +96,7 @@ def _fit(
     allowed[edge, SINGLE] = True
     allowed[SINGLE, edge] = True
     kinds = np.where(allowed, LEARNT, FORBIDDEN)
-    features = _features(families, places)
+    features = features_at(places, families)
     fitted, transitions = train_crf(
         features, corpus.tags[places], lengths, None, kinds, settings, watcher
     )
@@ -105,48 +104,24 @@ def _fit(
     # Only differences between tags matter, so the tables hold B, M and E less S.
     by_tag = fitted.reshape(-1, N_TAGS)
     relative = (by_tag[:, :SINGLE] - by_tag[:, SINGLE:]) * SCALE
-    weights: list[Reals] = []
-    start = 0
-    for family in families:
-        end = start + family.n_features
-        weights.append(relative[start:end].reshape(family.size, -1))
-        start = end
+    parts = by_family(relative, families)
+    weights = [part.reshape(len(part), part.shape[1] * part.shape[2]) for part in parts]
     return ByFamily(*weights), transitions[:edge, :edge] * SCALE
 
 
-def _features(families: ByFamily[Family], places: Integers) -> CsrPattern:
-    """A row for each place, with a column for each pattern at each of its offsets."""
-    row_sizes = []
-    indices = []
-    for batch in np.array_split(places, len(places) // BATCH_SIZE + 1):
-        columns = _columns(families, batch)
-        is_present = columns >= 0
-        row_sizes.append(is_present.sum(axis=1))
-        indices.append(columns[is_present])
-    indptr = np.cumsum(np.concatenate([[0], *row_sizes]))
-    width = sum(family.n_features for family in families)
-    return CsrPattern(indptr, np.concatenate(indices), None, width)
-
-
-def _columns(families: ByFamily[Family], places: Integers) -> Integers:
-    """For each place, its feature's column at each offset of each family; -1 if it has none."""
-    slots = []
-    first_column = 0
-    for family in families:
-        for slot, offset in enumerate(family.offsets):
-            ids = family.ids[places - offset].astype(np.int32)
-            columns = first_column + ids * len(family.offsets) + slot
-            slots.append(np.where(ids < 0, -1, columns))
-        first_column += family.n_features
-    return np.stack(slots, axis=1)
-
-
 def _pattern_weights(
-    weights: ByFamily[Reals], bigrams: Grams, trigrams: Grams, fourgrams: Grams
+    weights: ByFamily[Reals],
+    pair_keys: NDArray[np.uint64],
+    bigrams: Grams,
+    trigrams: Grams,
+    fourgrams: Grams,
 ) -> PatternWeights:
     # A pair's row takes in that of its word class, so that one look-up serves both.
-    pair_weights = np.rint(weights.pairs + weights.words_of_2[bigrams.classes])
-    pair_weights = pair_weights.clip(-MAX_PAIR_WEIGHT, MAX_PAIR_WEIGHT)
+    keys = np.union1d(pair_keys, bigrams.keys)
+    sums = np.zeros((len(keys), weights.pairs.shape[1]), np.float32)
+    sums[np.searchsorted(keys, pair_keys)] = weights.pairs
+    sums[np.searchsorted(keys, bigrams.keys)] += weights.words_of_2[bigrams.classes]
+    pair_weights = np.rint(sums).clip(-MAX_PAIR_WEIGHT, MAX_PAIR_WEIGHT)
     is_kept = np.abs(pair_weights).max(axis=1) > NEGLIGIBLE
 
     # Longer words share their class's row. Those for four symbols follow those for three.
@@ -154,7 +129,7 @@ def _pattern_weights(
     of_four = _are_known_words(fourgrams, 4)
     word_rows = [trigrams.classes[of_three], WORD_CLASSES + fourgrams.classes[of_four]]
     return PatternWeights(
-        pair_keys=bigrams.keys[is_kept],
+        pair_keys=keys[is_kept],
         pair_weights=pair_weights[is_kept].astype(np.int8),
         type_pair_weights=weights.type_pairs,
         word_keys=np.concatenate([trigrams.keys[of_three], fourgrams.keys[of_four]]),
@@ -166,5 +141,5 @@ def _pattern_weights(
 def _are_known_words(grams: Grams, length: int) -> Mask:
     # A word that ends in a gap would have the key of a shorter one.
     last_symbols = grams.keys >> np.uint64(SYMBOL_BITS * (length - 1))
-    are_known: Mask = (grams.classes > 0) & (last_symbols != GAP)
+    are_known: Mask = last_symbols != GAP
     return are_known

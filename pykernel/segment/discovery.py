@@ -81,8 +81,8 @@ def discover_words(
 
     Examples
     --------
-    >>> [new.word for new in discover_words(["我们在网上买了螺蛳粉。"])]
-    ['螺蛳粉']
+    >>> [new.word for new in discover_words(["我们在网上买了桂髓糕。"])]
+    ['桂髓糕']
     """
     require_count("min_count", min_count)
     segmenter = segmenter or default_segmenter()

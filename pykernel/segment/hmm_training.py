@@ -12,7 +12,7 @@ from pykernel._checks import require_positive
 from pykernel._types import Doubles, Indices, Integers, Mask
 from pykernel.segment.base import Segmenter
 from pykernel.segment.corpus import BEGIN, END, FOLLOWS, GAP, MIDDLE, N_TAGS, SINGLE, Corpus
-from pykernel.segment.crf_patterns import PUNCTUATION_TYPE, symbol_types
+from pykernel.segment.symbol_types import PUNCTUATION_TYPE, symbol_types
 from pykernel.segment.tagger_tables import OWN_POSITION, ROW_WEIGHTS, compile_tables
 from pykernel.sequence.hmm import HMM
 from pykernel.sequence.lattice import split_steps

@@ -15,8 +15,8 @@ from pykernel import _core
 from pykernel._core import TaggerLayout
 from pykernel._types import Integers, Reals
 from pykernel.segment.base import Segmenter, character_tables
-from pykernel.segment.corpus import GAP
-from pykernel.segment.crf_patterns import REPEATED, symbol_types
+from pykernel.segment.corpus import BEGIN, END, GAP, MIDDLE
+from pykernel.segment.symbol_types import NAME_DOT_TYPE, REPEATED, parted_pairs, symbol_types
 
 if TYPE_CHECKING:
     from pykernel._container import Tables
@@ -27,6 +27,9 @@ MAX_WEIGHT = 1000  # a round number that keeps any sum of weights below TaggerLa
 ROW_WEIGHTS = TaggerLayout.ROW_SIZE - 1
 TYPE_COLUMN = TaggerLayout.ROW_SIZE - 1
 OWN_POSITION = slice(6, 9)  # the third of the five
+FIRST_OF_PAIR = slice(3, 6)  # in the row of a pair
+
+ALWAYS_SINGLE = [GAP, TaggerLayout.EMOJI]  # these symbols are their own types
 
 
 class PatternWeights(NamedTuple):
@@ -67,7 +70,7 @@ def compile_tables(
             patterns.pair_keys, patterns.pair_weights, patterns.word_keys, patterns.word_rows
         ),
         **_symbol_tables(symbols, symbol_weights, symbol_types(characters)),
-        "type_pair_weights": _rows(patterns.type_pair_weights, REPEATED + 1),
+        "type_pair_weights": _type_pair_rows(patterns.type_pair_weights),
         "word_weights": _rows(patterns.word_weights, TaggerLayout.WORD_ROWS),
         "transitions": _rounded(transitions),
         "scale": np.array([scale], float),
@@ -85,6 +88,18 @@ def _rows(weights: Reals, height: int) -> NDArray[np.int16]:
     return rows
 
 
+def _type_pair_rows(weights: Reals) -> NDArray[np.int16]:
+    """Where a word must end, the first of the pair can be neither B nor M."""
+    rows = _rows(weights, REPEATED + 1)
+    first_types = np.arange(len(rows)) // TaggerLayout.TYPES
+    # What a symbol's own row forbids is left out, since twice DECISIVE would overflow.
+    is_parted = parted_pairs() & ~np.isin(first_types, ALWAYS_SINGLE)
+    rows[:, FIRST_OF_PAIR][is_parted, MIDDLE] = -TaggerLayout.DECISIVE
+    is_parted &= first_types != NAME_DOT_TYPE
+    rows[:, FIRST_OF_PAIR][is_parted, BEGIN] = -TaggerLayout.DECISIVE
+    return rows
+
+
 def _symbol_tables(symbols: Integers, weights: Reals, types: NDArray[np.int16]) -> Tables:
     """A row for each symbol of the corpus, and an empty one for the others of each type.
 
@@ -94,5 +109,8 @@ def _symbol_tables(symbols: Integers, weights: Reals, types: NDArray[np.int16]) 
     rows[:, TYPE_COLUMN] = [*types[symbols], *range(TaggerLayout.TYPES)]
     row_of = (len(symbols) + types.astype(np.int64)).astype(np.uint16)
     row_of[symbols] = np.arange(len(symbols))
-    rows[row_of[GAP], OWN_POSITION] = -TaggerLayout.DECISIVE  # a gap is always S
+    rows[row_of[ALWAYS_SINGLE], OWN_POSITION] = -TaggerLayout.DECISIVE
+    dots = row_of[types == NAME_DOT_TYPE]
+    for tag in BEGIN, END:
+        rows[:, OWN_POSITION][dots, tag] = -TaggerLayout.DECISIVE
     return {"symbol_rows": row_of, "symbol_weights": rows}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Protocol, Self
 
 from pykernel._checks import require_choice
 from pykernel._model import restore, snapshot
@@ -26,10 +26,7 @@ class SentimentPredictor(Protocol):
         """Without the segmenter."""
 
 
-Predictor = TypeVar("Predictor", bound=SentimentPredictor)
-
-
-class BaseSentimentClassifier(BaseTextClassifier, Generic[Predictor]):
+class BaseSentimentClassifier[Predictor: SentimentPredictor](BaseTextClassifier):
     """A classifier of texts that uses a lexicon."""
 
     METHODS: ClassVar[tuple[str, ...]]
@@ -99,7 +96,7 @@ class BaseSentimentClassifier(BaseTextClassifier, Generic[Predictor]):
         return classifier
 
 
-class SelfFittingClassifier(BaseSentimentClassifier[Predictor]):
+class SelfFittingClassifier[Predictor: SentimentPredictor](BaseSentimentClassifier[Predictor]):
     """One that fits itself from its lexicon alone, if it is used before `fit`."""
 
     _has_learnt_from_texts: bool

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable
 from itertools import chain, repeat
-from typing import NamedTuple, Self, TypeAlias, cast
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from pykernel._labels import plain_label
 MAX_SIZE = 1 << 26
 
 # Sequences as a user gives them: each is a str, a list or an array.
-GivenSequences: TypeAlias = Iterable[Collection[Hashable]]
-Values: TypeAlias = NDArray[np.int64] | list[str]
+type GivenSequences = Iterable[Collection[Hashable]]
+type Values = NDArray[np.int64] | list[str]
 
 
 class Sequences(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from itertools import zip_longest
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,12 +15,13 @@ from pykernel.sequence.crf_tagger import Steps
 from pykernel.sequence.lattice import as_lengths, split_steps
 
 if TYPE_CHECKING:
-    from scipy.sparse import sparray, spmatrix
-    from typing_extensions import TypeIs
+    from typing import TypeIs
 
-Matrix: TypeAlias = "sparray | spmatrix"  # one row a step
-Labels: TypeAlias = Iterable[Hashable]  # one a step
-Pair: TypeAlias = tuple[Steps, Labels]
+    from scipy.sparse import sparray, spmatrix
+
+type Matrix = "sparray | spmatrix"  # one row a step
+type Labels = Iterable[Hashable]  # one a step
+type Pair = tuple[Steps, Labels]
 
 
 def is_matrix(X: object) -> TypeIs[Matrix]:

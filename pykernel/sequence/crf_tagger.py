@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,15 +16,16 @@ from pykernel._types import Doubles, MatrixLike
 from pykernel.sequence.lattice import forward_backward
 
 if TYPE_CHECKING:
+    from collections.abc import Buffer
+
     from numpy.typing import NDArray
-    from typing_extensions import Buffer
 
     from pykernel._container import Tables
 
-    Table: TypeAlias = Buffer | NDArray[np.generic]
+    type Table = Buffer | NDArray[np.generic]
 
 # One sequence. Each step is a list of its features' names, or a dict of their values.
-Steps: TypeAlias = Iterable[Iterable[object]] | _core.Items
+type Steps = Iterable[Iterable[object]] | _core.Items
 
 
 def decode_names(text: Table, ends: Table) -> list[str]:

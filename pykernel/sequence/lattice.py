@@ -4,7 +4,7 @@ Rabiner (1989), "A tutorial on hidden Markov models and selected applications in
 recognition", describes both. Each takes time in proportion to steps · labels².
 """
 
-from typing import NamedTuple, Protocol, Self, TypeVar, overload
+from typing import NamedTuple, Protocol, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,9 +29,6 @@ class Scores(NamedTuple):
 
 class Sliceable(Protocol):
     def __getitem__(self, part: slice, /) -> Self: ...
-
-
-Batch = TypeVar("Batch", bound=Sliceable)
 
 
 @overload
@@ -202,7 +199,7 @@ def as_lengths(lengths: ArrayLike | None, steps: int) -> Integers:
     return sizes
 
 
-def split_steps(steps: Batch, lengths: Integers) -> list[Batch]:
+def split_steps[Batch: Sliceable](steps: Batch, lengths: Integers) -> list[Batch]:
     """A batch's list or array of steps, as one for each sequence."""
     ends = np.cumsum(lengths).tolist()
     return [steps[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -38,7 +38,7 @@ class Markov(NamedTuple):
         return Scores(np.log(by_symbol), transitions, start, None, lengths, symbols)
 
     @np.errstate(divide="ignore")
-    def expect(self, symbols: Integers, lengths: Integers) -> tuple["Markov", float]:
+    def expect(self, symbols: Integers, lengths: Integers) -> tuple[Markov, float]:
         """Baum-Welch's E-step: the expected counts, and the log likelihood."""
         by_symbol = self.emissions.T
         used: slice | Integers = slice(None)

@@ -37,7 +37,7 @@ def _lines(file: TableFile, texts: Iterator[str]) -> Values:
         first += len(lines)
         try:
             values = _decode(f"[{','.join(lines)}]")  # twice as quick as one by one
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             values = []
         if len(values) == len(lines):
             yield numbers, values

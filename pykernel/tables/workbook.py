@@ -43,7 +43,7 @@ def read_sheets(file: TableFile) -> list[Table]:
 def _reading(file: TableFile) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, SystemExit, MemoryError):
+    except KeyboardInterrupt, SystemExit, MemoryError:
         raise
     except BaseException as error:  # a panic in Rust is no Exception
         raise file.error(f"not a readable workbook ({error})") from error

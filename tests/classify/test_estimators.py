@@ -101,7 +101,7 @@ def test_centroids(data):
 def test_the_svm_finds_scikit_learns_optimum(data, n_classes):
     X, y = sparse.csr_matrix(normalize(data[0])), (data[1] % n_classes).astype(np.int32)
     emphasis, duals = np.ones((50, n_classes), np.float32), np.zeros((300, n_classes), np.float32)
-    weights = _arrays.train_svm(Csr.of(X), y, emphasis, duals, 0.5, 1e-5, 1000, 1)
+    weights = _arrays.train_svm(Csr.of(X), y, np.ones(300), emphasis, duals, 0.5, 1e-5, 1000, 1)
     theirs = LinearSVC(C=0.5, tol=1e-8, intercept_scaling=0.1**0.5).fit(X, y)
     machines = len(theirs.coef_)
     assert_allclose(weights[:-1, -machines:].T, theirs.coef_, atol=1e-3)

@@ -84,7 +84,7 @@ def test_threads_change_nothing(model, topics):
 
 
 def test_one_file_holds_everything(topics, model, tmp_path):
-    segmenter = default_segmenter().with_words(["赛绝杀"])
+    segmenter = default_segmenter().with_words(["赛绝杀"], force=True)
     original = TextClassifier(model.method, segmenter=segmenter).fit(*topics)
     original.save(tmp_path / "model.pk")
     text = topics[0][0]

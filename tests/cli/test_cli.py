@@ -228,10 +228,10 @@ def test_a_corpus_that_is_not_cut_words(fail, content, message):
 
 
 def test_discover(run):
-    write("raw.txt", "我们在网上买了螺蛳粉。\n" * 2)
-    assert run("discover", "raw.txt").split("\t")[:2] == ["螺蛳粉", "2"]
+    write("raw.txt", "我们在网上买了桂髓糕。\n" * 2)
+    assert run("discover", "raw.txt").split("\t")[:2] == ["桂髓糕", "2"]
     run("discover", "raw.txt", "--output", "new.csv")
-    assert [row["word"] for row in read_csv("new.csv")] == ["螺蛳粉"]
+    assert [row["word"] for row in read_csv("new.csv")] == ["桂髓糕"]
 
 
 def test_user_dictionaries(run, fail):
@@ -254,7 +254,7 @@ def test_cluster(run, fail):
     assert {frozenset(words.split()) for *_, words in rows} == set(map(frozenset, themes))
     assert [size for _, size, _ in rows] == ["60", "60"]
     assert [row["text"] for row in read_csv("g.csv")] == texts
-    assert "1 texts cannot make 8" in fail("cluster", write("one.txt", "好\n"))
+    assert "1 texts cannot make 8" in fail("cluster", write("one.txt", "好\n"), "--clusters", 8)
 
 
 @pytest.mark.parametrize("paper", [[], ["--paper"]])

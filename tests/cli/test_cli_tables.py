@@ -205,7 +205,7 @@ def test_train_finds_a_wrong_label(method, capsys):
 
 
 def test_the_held_out_score_is_not_the_training_score(capsys, topics):
-    assert main(["train", str(TOPICS), "--model", "m.pk"]) == 0
+    assert main(["train", str(TOPICS), "--model", "m.pk", "--vectors", "none"]) == 0
     held_out = float(capsys.readouterr().err.partition("accuracy: ")[2].split()[0])
     assert 0.25 < held_out < pk.load("m.pk").score(*topics) == 1
 

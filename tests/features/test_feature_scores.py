@@ -6,6 +6,7 @@ from sklearn.feature_selection import SelectKBest, mutual_info_classif
 
 from benchmarks.baselines import features as plain
 from pykernel import features
+from pykernel.features.selection import SCORES
 
 
 def corpus(seed, n_classes):
@@ -17,7 +18,7 @@ def corpus(seed, n_classes):
 @pytest.mark.parametrize("n_classes", [1, 2, 7])
 @pytest.mark.parametrize(
     ("name", "options"),
-    [(name, {}) for name in features.SCORES]
+    [(name, {}) for name in SCORES]
     + [(name, {"combine": "mean"}) for name in ("mutual_information", "chi_square", "odds_ratio")],
 )
 def test_scores_match_their_formulas(name, options, n_classes):

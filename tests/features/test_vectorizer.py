@@ -14,6 +14,7 @@ import pykernel as pk
 from benchmarks.baselines.features import tf_idf
 from pykernel import features
 from pykernel.features import TextVectorizer
+from pykernel.features.selection import SCORES
 from pykernel.segment import WhitespaceSegmenter
 
 WORDS = st.text("甲乙丙a\0𠮷", min_size=1, max_size=7)
@@ -103,7 +104,7 @@ def test_negation_scope(words, terms):
     assert terms_of(words.split(), negation=True, stop_words=["不"]) == set(terms.split())
 
 
-@pytest.mark.parametrize("select", [*features.SCORES, chi2, None])
+@pytest.mark.parametrize("select", [*SCORES, chi2, None])
 def test_selection_keeps_the_best(topics, select):
     texts, labels = topics
     whole = TextVectorizer()

@@ -131,7 +131,7 @@ def test_a_batch_is_its_texts(segmenter, reviews, n_jobs):
 class TestUserWords:
     @pytest.mark.parametrize("word", ["冯·诺伊曼", "Edu Trust认证", "C++", "云原生网关", "的"])
     def test_each_is_one_token(self, segmenter, word):
-        assert word in segmenter.with_words([word]).cut(f"我们说起{word}时很高兴")
+        assert word in segmenter.with_words([word], force=True).cut(f"我们说起{word}时很高兴")
 
     def test_other_words_do_not_displace_one(self, segmenter):
         more = segmenter.with_words(["直肠"]).with_words(["甲乙", "丙丁", "戊己", "庚辛"])
@@ -139,7 +139,7 @@ class TestUserWords:
 
     def test_the_original_is_unchanged(self, segmenter):
         before = segmenter.cut("我爱北京")
-        assert "爱北" in segmenter.with_words(["爱北"]).cut("我爱北京")
+        assert "爱北" in segmenter.with_words(["爱北"], force=True).cut("我爱北京")
         assert segmenter.cut("我爱北京") == before
 
     def test_they_are_folded_and_split_no_unit(self):

@@ -51,11 +51,11 @@ def test_scores():
 
 
 def test_new_words():
-    texts = ["我们在网上买了螺蛳粉。", "他也买了螺蛳粉。2027年卖了三百万份，used iPhone。"]
+    texts = ["我们在网上买了桂髓糕。", "他也买了桂髓糕。2027年卖了三百万份，used iPhone。"]
     ((word, count, probability),) = (new for new in discover_words(iter(texts)) if new.count > 1)
-    assert (word, count) == ("螺蛳粉", 2) and 0.2 < probability < 1
-    assert discover_words(texts, known=["螺蛳粉"], min_count=2) == []
-    assert discover_words(texts[:1], pk.segment.default_segmenter().with_words(["螺蛳粉"])) == []
+    assert (word, count) == ("桂髓糕", 2) and 0.2 < probability < 1
+    assert discover_words(texts, known=["桂髓糕"], min_count=2) == []
+    assert discover_words(texts[:1], pk.segment.default_segmenter().with_words(["桂髓糕"])) == []
 
 
 def test_new_words_are_those_that_training_did_not_see():

@@ -5,16 +5,17 @@ namespace pk::bindings {
 namespace {
 
 py::array train_svm(const py::tuple& features, const In<std::int32_t>& labels,
-                    const In<float>& feature_scale, py::array_t<float, py::array::c_style> duals,
-                    float cost, float tolerance, int max_epochs, int jobs) {
+                    const In<float>& row_weights, const In<float>& feature_scale,
+                    py::array_t<float, py::array::c_style> duals, float cost, float tolerance,
+                    int max_epochs, int jobs) {
     const Csr held(features);
     const SparseRows rows = held.view();
     const auto svms = static_cast<std::size_t>(feature_scale.shape(1));
-    require(has_shape(labels, rows.rows) && has_shape(feature_scale, rows.width, svms) &&
-                has_shape(duals, rows.rows, svms),
-            "labels, feature_scale and duals must match the rows, columns and svms");
-    const SvmProblem problem{rows, labels.data(), svms,       feature_scale.data(),
-                             cost, tolerance,     max_epochs, jobs};
+    require(has_shape(labels, rows.rows) && has_shape(row_weights, rows.rows) &&
+                has_shape(feature_scale, rows.width, svms) && has_shape(duals, rows.rows, svms),
+            "the arrays must match the rows, columns and svms");
+    const SvmProblem problem{rows, labels.data(), row_weights.data(), svms, feature_scale.data(),
+                             cost, tolerance,     max_epochs,         jobs};
     auto weights = empty<float>(rows.width + 1, svms);
     call(api().train_svm, problem, weights.mutable_data(), duals.mutable_data());
     return weights;

@@ -3,9 +3,15 @@
 namespace pk {
 
 LinearClassifier::LinearClassifier(const LinearScorer& scorer, SoftplusLink link,
-                                   std::span<const double> prior)
-    : scorer_(scorer), link_(link), prior_(prior.begin(), prior.end()) {
+                                   std::span<const double> prior,
+                                   std::span<const double> class_weights)
+    : scorer_(scorer),
+      link_(link),
+      prior_(prior.begin(), prior.end()),
+      class_weights_(class_weights.begin(), class_weights.end()) {
+    require_intact(class_weights.empty() || class_weights.size() == prior.size(), "class_weights");
     require_intact(prior.size() == scorer.outputs(), "prior");
+    reweigh(prior_, class_weights_);
 }
 
 std::span<const double> LinearClassifier::probabilities(const Document& document,
@@ -13,6 +19,7 @@ std::span<const double> LinearClassifier::probabilities(const Document& document
     const DocumentScores scores = scorer_.score(document, memory);
     if (!scores.has_terms) return prior_;
     link_.to_probabilities(scores.values);
+    reweigh(scores.values, class_weights_);
     return scores.values;
 }
 

@@ -14,7 +14,9 @@ struct Likeliest {
 
 class LinearClassifier {
   public:
-    LinearClassifier(const LinearScorer& scorer, SoftplusLink link, std::span<const double> prior);
+    // The probabilities are multiplied by `class_weights`, unless that is empty.
+    LinearClassifier(const LinearScorer& scorer, SoftplusLink link, std::span<const double> prior,
+                     std::span<const double> class_weights);
 
     // The prior, if the document has no known term. The result lives in `memory`.
     std::span<const double> probabilities(const Document& document, ScoringMemory& memory) const;
@@ -27,7 +29,7 @@ class LinearClassifier {
   private:
     const LinearScorer& scorer_;
     SoftplusLink link_;
-    std::vector<double> prior_;
+    std::vector<double> prior_, class_weights_;
 };
 
 }  // namespace pk

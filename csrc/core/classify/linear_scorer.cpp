@@ -1,5 +1,8 @@
 #include "core/classify/linear_scorer.hpp"
 
+#include <numeric>
+
+#include "core/common/errors.hpp"
 #include "core/common/simd.hpp"
 
 namespace pk {
@@ -19,18 +22,46 @@ PK_INLINE void add_columns(std::span<const Entry> row, const std::int16_t* weigh
     std::copy_n(totals, std::min(Lanes, sums.size()), sums.begin());
 }
 
+// The size is a multiple of WordVectors::kLanes.
+PK_INLINE float dot(std::span<const float> vector, const float* other) {
+    using Floats = Vector<float, 8>;
+    Floats sums[WordVectors::kLanes / 8] = {};
+    for (std::size_t first = 0; first < vector.size(); first += WordVectors::kLanes) {
+        for (std::size_t k = 0; k < std::size(sums); ++k) {
+            sums[k] += load<Floats>(&vector[first + 8 * k]) * load<Floats>(other + first + 8 * k);
+        }
+    }
+    return lane_sum<float, 8>((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
 }  // namespace
 
-LinearScorer::LinearScorer(const Vectorizer& vectorizer, const Tables& tables)
+LinearScorer::LinearScorer(const Vectorizer& vectorizer, const WordVectors* vectors,
+                           const Tables& tables)
     : vectorizer_(vectorizer),
+      vectors_(vectors),
       bias_(table<double>(tables, "bias")),
       weights_(table<std::int16_t>(tables, "weights", vectorizer.width() * outputs() + kPadding)),
       scale_(table<double>(tables, "scale", 1)[0]) {
     require_intact(!bias_.empty(), "bias");
+    if (vectors != nullptr) {
+        dense_weights_ = table<float>(tables, "dense_weights", outputs() * vectors->stride());
+    }
+}
+
+LinearScorer::Features LinearScorer::features(const Document& document,
+                                              ScoringMemory& memory) const {
+    if (vectors_ == nullptr) return {vectorizer_.row(document, memory.row), {}, 0};
+    const auto vector = memory.vector.take(vectors_->stride());
+    std::ranges::fill(vector, 0);
+    const auto row = vectorizer_.row(document, memory.row, {vectors_, vector});
+    const float factor = vectors_->finish(vector);
+    return {row, vector.first(factor > 0 ? vector.size() : 0), factor};
 }
 
 DocumentScores LinearScorer::score(const Document& document, ScoringMemory& memory) const {
-    const std::span<const Entry> row = vectorizer_.row(document, memory.row);
+    const Features found = features(document, memory);
+    const std::span<const Entry> row = found.row;
     const std::size_t width = outputs();
     const auto scores = memory.scores.take(width);
     vectorized([&]<std::size_t Bytes>() PK_KERNEL {
@@ -44,7 +75,39 @@ DocumentScores LinearScorer::score(const Document& document, ScoringMemory& memo
         }
     });
     for (std::size_t j = 0; j < width; ++j) scores[j] = scores[j] * scale_ + bias_[j];
-    return {scores, !row.empty()};
+    if (!found.vector.empty()) {
+        vectorized([&]<std::size_t Bytes>() PK_KERNEL {
+            for (std::size_t j = 0; j < width; ++j) {
+                scores[j] += dot(found.vector, &dense_weights_[j * found.vector.size()]);
+            }
+        });
+    }
+    return {scores, !row.empty() || !found.vector.empty()};
+}
+
+std::vector<WeighedWord> LinearScorer::explain(const Document& document,
+                                               std::span<const double> mixture,
+                                               std::size_t top) const {
+    require(mixture.size() == outputs(), "there must be one share an output");
+    const Scratch<ScoringMemory> memory;
+    const Features found = features(document, *memory);
+    std::vector<std::int32_t> columns;
+    std::vector<double> weights;
+    for (const Entry entry : found.row) {
+        const std::int16_t* row = &weights_[entry.column * outputs()];
+        const double weight = std::inner_product(mixture.begin(), mixture.end(), row, 0.0);
+        columns.push_back(static_cast<std::int32_t>(entry.column));
+        weights.push_back(entry.value * weight * scale_);
+    }
+    if (found.vector.empty()) return vectorizer_.weigh_words(document, columns, weights, {}, top);
+
+    std::vector<double> direction(found.vector.size());
+    for (std::size_t k = 0; k < dense_weights_.size(); ++k) {
+        const double share = mixture[k / direction.size()] * found.vector_factor;
+        direction[k % direction.size()] += share * dense_weights_[k];
+    }
+    const auto by_vector = [&](auto word) { return vectors_->project(word, direction); };
+    return vectorizer_.weigh_words(document, columns, weights, by_vector, top);
 }
 
 Owned<double> LinearScorer::score_batch(std::span<const Document> documents, int jobs) const {

@@ -9,6 +9,9 @@
 // A row with 0.6 in column 0 and 0.8 in column 1 then scores
 //
 //     x[0] = 0.01 · (0.6 · 100 + 0.8 · -40) + 0.5 = 0.78      x[1] = -0.78
+//
+// With word vectors, the text's vector times "dense_weights" is added. Those are floats, with a row
+// for each output.
 #pragma once
 
 #include "core/features/vectorizer.hpp"
@@ -17,6 +20,7 @@ namespace pk {
 
 struct ScoringMemory {
     RowMemory row;
+    Buffer<float> vector;
     Buffer<double> scores;
 };
 
@@ -29,7 +33,8 @@ class LinearScorer {
   public:
     static constexpr std::size_t kPadding = 16;
 
-    LinearScorer(const Vectorizer& vectorizer, const Tables& tables);
+    // `vectors` may be null.
+    LinearScorer(const Vectorizer& vectorizer, const WordVectors* vectors, const Tables& tables);
 
     std::size_t outputs() const { return bias_.size(); }
 
@@ -39,11 +44,25 @@ class LinearScorer {
     // documents × outputs
     Owned<double> score_batch(std::span<const Document> documents, int jobs) const;
 
+    // The `top` words that weigh most either way in the sum of the outputs times `mixture`.
+    std::vector<WeighedWord> explain(const Document& document, std::span<const double> mixture,
+                                     std::size_t top) const;
+
   private:
+    struct Features {
+        std::span<const Entry> row;
+        std::span<const float> vector;  // empty if it is all zeros
+        float vector_factor;            // see WordVectors::finish
+    };
+
+    Features features(const Document& document, ScoringMemory& memory) const;
+
     const Vectorizer& vectorizer_;
+    const WordVectors* vectors_;
     std::span<const double> bias_;
     std::span<const std::int16_t> weights_;
     double scale_;
+    std::span<const float> dense_weights_;
 };
 
 // Calls visit(i, memory) for each document, on `jobs` threads.

@@ -28,4 +28,11 @@ struct SoftplusLink {
     }
 };
 
+// Multiplies each by its weight, and scales them to sum to one. With no weights it does nothing.
+inline void reweigh(std::span<double> probabilities, std::span<const double> weights) {
+    double total = 0;
+    for (std::size_t j = 0; j < weights.size(); ++j) total += probabilities[j] *= weights[j];
+    for (std::size_t j = 0; j < weights.size(); ++j) probabilities[j] /= total;
+}
+
 }  // namespace pk

@@ -22,8 +22,7 @@ class MachineGroup {
           first_(first),
           count_(std::min(Lanes, problem.svms - first)),
           duals_(duals),
-          features_(problem.rows.width),
-          ridge_(0.5F / problem.cost) {
+          features_(problem.rows.width) {
         for (std::size_t f = 0; f < features_.size(); ++f) {
             std::copy_n(problem.feature_scale + at(f), count_, features_[f].feature_scale);
         }
@@ -69,6 +68,7 @@ class MachineGroup {
     };
     struct Example {
         std::size_t row;
+        float ridge;         // 1 / 2C
         float signs[Lanes];  // 0 in unused lanes
         float duals[Lanes];
         float curvatures[Lanes];
@@ -77,14 +77,14 @@ class MachineGroup {
     std::size_t at(std::size_t row) const { return row * problem_.svms + first_; }
 
     PK_INLINE Example start_example(std::size_t index) {
-        Example example{index, {}, {}, {}};
+        Example example{index, 0.5F / (problem_.cost * problem_.row_weights[index]), {}, {}, {}};
         for (std::size_t lane = 0; lane < count_; ++lane) {
             const bool positive = static_cast<std::size_t>(problem_.labels[index]) == first_ + lane;
             example.signs[lane] = positive ? 1 : -1;
             example.duals[lane] = duals_[at(index) + lane];
         }
         const SparseRow row = problem_.rows[index];
-        Floats curvature = Floats{} + (kBiasEmphasis + ridge_);
+        Floats curvature = Floats{} + (kBiasEmphasis + example.ridge);
         for (std::size_t k = 0; k < row.size; ++k) {
             const float value = row.values[k];
             curvature += load<Floats>(features_[row.columns[k]].feature_scale) * (value * value);
@@ -102,7 +102,7 @@ class MachineGroup {
         const SparseRow row = problem_.rows[example.row];
         const auto signs = load<Floats>(example.signs);
         const auto duals = load<Floats>(example.duals);
-        const Floats gradient = signs * (score(row) - signs) + duals * ridge_;
+        const Floats gradient = signs * (score(row) - signs) + duals * example.ridge;
         const Floats updated =
             larger(duals - gradient / load<Floats>(example.curvatures), Floats{});
         store(example.duals, updated);
@@ -143,7 +143,6 @@ class MachineGroup {
     std::vector<Feature> features_;
     std::vector<Example> examples_;
     float bias_[Lanes] = {};
-    float ridge_;
 };
 
 template <std::size_t Lanes>

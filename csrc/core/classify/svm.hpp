@@ -11,6 +11,7 @@ struct SvmProblem {
     SparseRows rows;
     // SVM c takes label c as positive. A negative label skips the row.
     const std::int32_t* labels;
+    const float* row_weights;  // each multiplies its row's C
     std::size_t svms;
     // width × svms. SVM c sees feature f multiplied by the square root of feature_scale[f][c].
     const float* feature_scale;

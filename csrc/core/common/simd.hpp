@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // Code runs in the chosen instruction set only if it is inlined into `vectorized`.
@@ -26,6 +27,14 @@ PK_INLINE V load(const void* from) {
     V value;
     std::memcpy(&value, from, sizeof value);
     return value;
+}
+
+// Loads narrower numbers. GCC makes one instruction of this, but three of a converted vector.
+template <class T, std::size_t Lanes, class Narrow>
+PK_INLINE Vector<T, Lanes> load_widened(const Narrow* from) {
+    return [=]<std::size_t... Lane>(std::index_sequence<Lane...>) PK_KERNEL {
+        return Vector<T, Lanes>{from[Lane]...};
+    }(std::make_index_sequence<Lanes>());
 }
 
 template <class V>

@@ -36,6 +36,13 @@ TokenEnds ends_within(const Passage& passage, TokenEnds ends, std::vector<std::u
 
 }  // namespace
 
+CutText cut_passage(const Segmenter& segmenter, const Document& document, const Passage& passage,
+                    AnalysisMemory& memory) {
+    const auto chars = segmenter.characters().fold(passage.text, memory.cut.chars);
+    if (document.ends.empty()) return {chars, segmenter.cut(chars, memory.cut), {}};
+    return {chars, ends_within(passage, document.ends, memory.given_ends), {}};
+}
+
 Bag count_terms(Analysis& analysis, AnalysisMemory& memory) {
     std::span<Occurrence>& occurrences = analysis.occurrences;
     if (analysis.passage.offset > 0 || analysis.passage.text.size > Passage::kStretch) {
@@ -102,9 +109,7 @@ Analyzer::Analyzer(const Segmenter& segmenter, TermSettings settings, const Tabl
 Analysis Analyzer::analyze(const Document& document, std::size_t passage,
                            AnalysisMemory& memory) const {
     const Passage part = Passage::of(document.text, passage);
-    CutText cut{segmenter_.characters().fold(part.text, memory.cut.chars), {}, {}};
-    cut.word_ends = document.ends.empty() ? segmenter_.cut(cut.chars, memory.cut)
-                                          : ends_within(part, document.ends, memory.given_ends);
+    CutText cut = cut_passage(segmenter_, document, part, memory);
     if (settings_.redact) cut = memory.redactor.redact(cut);
 
     const auto chars = cut.chars;

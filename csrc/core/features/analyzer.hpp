@@ -100,6 +100,10 @@ class Analyzer {
     StaticMap<RoleEntry> roles_;
 };
 
+// A passage of the document, folded, with the words that it was given or that the segmenter finds.
+CutText cut_passage(const Segmenter& segmenter, const Document& document, const Passage& passage,
+                    AnalysisMemory& memory);
+
 // Drops the occurrences that belong to other passages, and counts the rest.
 Bag count_terms(Analysis& analysis, AnalysisMemory& memory);
 

@@ -43,11 +43,12 @@ Vectorizer::Vectorizer(const Analyzer& analyzer, Weighting weighting, const Tabl
 }
 
 Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, std::size_t passage,
-                                               RowMemory& memory) const {
+                                               RowMemory& memory, VectorSum dense) const {
     Analysis analysis = analyzer_.analyze(document, passage, memory.analysis);
     const Bag bag = count_terms(analysis, memory.analysis);
     const auto probes = memory.probes.take(bag.keys.size());
     for (std::size_t i = 0; i < probes.size(); ++i) probes[i] = vocabulary_.probe(bag.keys[i]);
+    if (dense.vectors != nullptr) dense.vectors->add(analysis.passage, analysis.cut, dense.sum);
 
     const auto row = memory.row.take(probes.size());
     const auto counts = memory.counts.take(probes.size());
@@ -60,14 +61,15 @@ Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, std::si
     return {row.first(known), counts.first(known)};
 }
 
-Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, RowMemory& memory) const {
+Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, RowMemory& memory,
+                                               VectorSum dense) const {
     const std::size_t passages = Passage::count(document.text);
-    if (passages == 1) return known_terms(document, 0, memory);
+    if (passages == 1) return known_terms(document, 0, memory, dense);
 
     Tally tally;
     std::vector<Entry> entries;
     for (std::size_t passage = 0; passage < passages; ++passage) {
-        const KnownTerms part = known_terms(document, passage, memory);
+        const KnownTerms part = known_terms(document, passage, memory, dense);
         for (std::size_t i = 0; i < part.entries.size(); ++i) {
             const Entry entry = part.entries[i];
             if (tally.add(key_of_column(entry.column), part.counts[i])) entries.push_back(entry);
@@ -79,8 +81,9 @@ Vectorizer::KnownTerms Vectorizer::known_terms(const Document& document, RowMemo
     return whole;
 }
 
-std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory) const {
-    const auto [entries, counts] = known_terms(document, memory);
+std::span<Entry> Vectorizer::row(const Document& document, RowMemory& memory,
+                                 VectorSum dense) const {
+    const auto [entries, counts] = known_terms(document, memory, dense);
     weighting_.apply(entries, counts.data());
     return entries;
 }
@@ -98,12 +101,12 @@ OwnedCsr<float> Vectorizer::transform(std::span<const Document> documents, int j
 std::vector<WeighedWord> Vectorizer::weigh_words(const Document& document,
                                                  std::span<const std::int32_t> columns,
                                                  std::span<const double> weights,
-                                                 std::size_t top) const {
+                                                 const WordWeigher& more, std::size_t top) const {
     require(columns.size() == weights.size(), "there must be one weight a column");
     const Scratch<RowMemory> memory;
     KeyMap<double> shares(columns.size());  // of one occurrence
     for (std::size_t i = 0; i < columns.size(); ++i) shares[key_of_column(columns[i])] = weights[i];
-    const auto [entries, counts] = known_terms(document, *memory);
+    const auto [entries, counts] = known_terms(document, *memory, {});
     for (std::size_t i = 0; i < entries.size(); ++i) {
         shares[key_of_column(entries[i].column)] /= counts[i];
     }
@@ -126,7 +129,8 @@ std::vector<WeighedWord> Vectorizer::weigh_words(const Document& document,
         };
         std::uint32_t start = 0;
         for (const std::uint32_t end : analysis.cut.word_ends) {
-            const double sum = std::reduce(&by_character[start], by_character.data() + end);
+            double sum = std::reduce(&by_character[start], by_character.data() + end);
+            if (more) sum += more(analysis.cut.chars.subspan(start, end - start));
             if (std::abs(sum) > 0 && analysis.owns(start)) {
                 words.push_back({{in_text(start), in_text(end)}, sum});
             }

@@ -7,6 +7,7 @@
 
 #include "core/features/analyzer.hpp"
 #include "core/features/rows.hpp"
+#include "core/features/word_vectors.hpp"
 
 namespace pk {
 
@@ -33,6 +34,15 @@ struct RowMemory {
     Buffer<std::uint32_t> counts;
 };
 
+// Word vectors to sum in the same pass over a document, if there are any.
+struct VectorSum {
+    const WordVectors* vectors = nullptr;
+    std::span<float> sum;
+};
+
+// What a word weighs beyond its terms.
+using WordWeigher = std::function<double(std::span<const Char>)>;
+
 class Vectorizer {
   public:
     // From each column's key and idf.
@@ -44,7 +54,7 @@ class Vectorizer {
     std::size_t width() const { return width_; }
 
     // Unsorted. It lives in `memory`.
-    std::span<Entry> row(const Document& document, RowMemory& memory) const;
+    std::span<Entry> row(const Document& document, RowMemory& memory, VectorSum dense = {}) const;
 
     OwnedCsr<float> transform(std::span<const Document> documents, int jobs) const;
 
@@ -52,7 +62,8 @@ class Vectorizer {
     // them by word. Gives the `top` words that weigh most either way, the heaviest first.
     std::vector<WeighedWord> weigh_words(const Document& document,
                                          std::span<const std::int32_t> columns,
-                                         std::span<const double> weights, std::size_t top) const;
+                                         std::span<const double> weights, const WordWeigher& more,
+                                         std::size_t top) const;
 
     VocabularyColumns columns() const;
 
@@ -63,8 +74,9 @@ class Vectorizer {
         std::span<std::uint32_t> counts;
     };
 
-    KnownTerms known_terms(const Document& document, std::size_t passage, RowMemory& memory) const;
-    KnownTerms known_terms(const Document& document, RowMemory& memory) const;
+    KnownTerms known_terms(const Document& document, std::size_t passage, RowMemory& memory,
+                           VectorSum dense) const;
+    KnownTerms known_terms(const Document& document, RowMemory& memory, VectorSum dense) const;
 
     // A column beyond the width, which only a damaged table could hold, counts as unknown.
     bool matches(const VocabularyEntry& found, std::uint64_t key) const {

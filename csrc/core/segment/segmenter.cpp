@@ -34,10 +34,13 @@ Segmenter::Segmenter(const Tables& tables, std::shared_ptr<const Tagger> tagger,
 
 TokenEnds Segmenter::cut(std::span<const Char> chars, CutMemory& memory) const {
     if (chars.empty()) return {};
-    const Units units = memory.units.split(chars);
-    find_user_words(units, memory.fixed);
+    const Units units = memory.units.split(chars, characters_.unit_rules());
     const auto is_last = memory.is_last.take(units.symbols.size());
-    tagger_->tag(units, memory.fixed, is_last);
+    if (user_words_) {
+        user_words_->tag(*tagger_, units, memory.user_words, is_last);
+    } else {
+        tagger_->tag(units, {}, is_last);
+    }
 
     const auto ends = memory.ends.take(is_last.size());
     std::size_t count = 0;
@@ -48,44 +51,21 @@ TokenEnds Segmenter::cut(std::span<const Char> chars, CutMemory& memory) const {
     return ends.first(count);
 }
 
-// Leftmost, then longest, among the matches that split no unit.
-void Segmenter::find_user_words(Units units, std::vector<FixedWord>& found) const {
-    found.clear();
-    if (!user_words_) return;
-    for (std::size_t first = 0; first < units.ends.size();) {
-        const std::size_t start = first > 0 ? units.ends[first - 1] : 0;
-        std::size_t unit = first;
-        std::size_t last = first;
-        user_words_->match_prefixes(units.chars.subspan(start),
-                                    [&](std::size_t length, std::uint32_t) {
-                                        while (units.ends[unit] < start + length) ++unit;
-                                        if (units.ends[unit] == start + length) last = unit + 1;
-                                    });
-        if (last > first) found.push_back({first, last});
-        first = std::max(last, first + 1);
-    }
-}
-
-Tables Segmenter::add_user_words(const std::vector<Text>& words) const {
-    auto all = user_words_ ? user_words_->words() : WordList();
-    all.add(characters_, words);
-    return Dictionary::build(all, [](auto) { return 1; });
+Tables Segmenter::add_user_words(const std::vector<Text>& words, bool force) const {
+    return UserWords::build(user_words_ ? &*user_words_ : nullptr, folded(words), force);
 }
 
 bool Segmenter::knows(Text word) const {
     const Scratch<CutMemory> memory;
     const auto chars = characters_.fold(word, memory->chars);
-    std::size_t longest = 0;
-    if (user_words_)
-        user_words_->match_prefixes(chars,
-                                    [&](std::size_t length, std::uint32_t) { longest = length; });
-    return !chars.empty() && (longest == chars.size() || tagger_->knows(chars));
+    if (chars.empty()) return false;
+    return (user_words_ && user_words_->contains(chars)) || tagger_->knows(chars);
 }
 
 double Segmenter::confidence(Text text, std::size_t start, std::size_t end) const {
     require(start < end && end <= text.size, "the word must lie inside the text");
     const Scratch<CutMemory> memory;
-    const Units units = memory->units.split(characters_.fold(text, memory->chars));
+    const Units units = split(text, *memory);
     const auto unit_at = [&](std::size_t place) -> std::size_t {
         return std::ranges::upper_bound(units.ends, place) - units.ends.begin();
     };
@@ -98,7 +78,7 @@ CorpusUnits Segmenter::units(const std::vector<Text>& texts) const {
     std::vector<std::int64_t> counts;
     CutMemory memory;
     for (const Text text : texts) {
-        const Units units = memory.units.split(characters_.fold(text, memory.chars));
+        const Units units = split(text, memory);
         symbols.insert(symbols.end(), units.symbols.begin(), units.symbols.end());
         ends.insert(ends.end(), units.ends.begin(), units.ends.end());
         counts.push_back(std::ssize(units.ends));

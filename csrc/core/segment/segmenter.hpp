@@ -6,37 +6,12 @@
 #include <vector>
 
 #include "core/common/threads.hpp"
-#include "core/text/dictionary.hpp"
-#include "core/text/units.hpp"
+#include "core/segment/user_words.hpp"
 
 namespace pk {
 
 // Token i of a text is [ends[i - 1], ends[i]), and the first begins at 0.
 using TokenEnds = std::span<const std::uint32_t>;
-
-// Units [first, last) that must come out as one token.
-struct FixedWord {
-    std::size_t first, last;
-};
-
-// Groups units into tokens. This is the part that differs from one segmenter to the next.
-class Tagger {
-  public:
-    virtual ~Tagger() = default;
-
-    // Sets is_last[i] to 1 if unit i ends a token, else to 0. A gap is a token of its own, unless
-    // it is inside one of `fixed`, which are in order and do not overlap.
-    virtual void tag(Units units, std::span<const FixedWord> fixed,
-                     std::span<std::uint8_t> is_last) const = 0;
-
-    // Whether the tagger learnt from this word.
-    virtual bool knows(std::span<const Char> /*word*/) const { return false; }
-
-    // How likely it is that these units are one token, given that the tagger made them one.
-    virtual double confidence(std::span<const Symbol> /*symbols*/, FixedWord /*word*/) const {
-        return 1;
-    }
-};
 
 // For text that is already cut: a token is whatever stands between gaps.
 std::shared_ptr<const Tagger> whitespace_tagger();
@@ -44,7 +19,7 @@ std::shared_ptr<const Tagger> whitespace_tagger();
 struct CutMemory {
     Buffer<Char> chars;
     UnitSplitter units;
-    std::vector<FixedWord> fixed;
+    UserWords::Memory user_words;
     Buffer<std::uint8_t> is_last;
     Buffer<std::uint32_t> ends;
 };
@@ -75,7 +50,7 @@ class Segmenter {
     }
 
     // The tables of a dictionary that holds the present user words and these.
-    Tables add_user_words(const std::vector<Text>& words) const;
+    Tables add_user_words(const std::vector<Text>& words, bool force) const;
 
     // Whether it is a user word, or one that the tagger learnt from.
     bool knows(Text word) const;
@@ -87,11 +62,13 @@ class Segmenter {
     CorpusUnits units(const std::vector<Text>& texts) const;
 
   private:
-    void find_user_words(Units units, std::vector<FixedWord>& found) const;
+    Units split(Text text, CutMemory& memory) const {
+        return memory.units.split(characters_.fold(text, memory.chars), characters_.unit_rules());
+    }
 
     CharacterTable characters_;
     std::shared_ptr<const Tagger> tagger_;
-    std::optional<Dictionary> user_words_;
+    std::optional<UserWords> user_words_;
 };
 
 // Cuts texts in the background, so the caller can turn one chunk into strings meanwhile.

@@ -168,9 +168,18 @@ class Descent {
         });
     }
 
+    // With no curvature to go by, a whole step overshoots so far that odds underflow, and the
+    // objective then takes ten times as long to find.
+    double first_step() const {
+        constexpr float kLongestMove = 4;  // of any one weight
+        float longest = kLongestMove;
+        for (const float move : direction_) longest = larger(longest, std::abs(move));
+        return kLongestMove / longest;
+    }
+
     // Shortens the step until it gives a fair part of what the slope promises.
     bool search_line() {
-        state.step = 1;
+        state.step = state.number == 0 ? first_step() : 1;
         for (state.trials = 1; state.trials <= kMaxTrials; ++state.trials) {
             const double promised = move(static_cast<float>(state.step));
             double shrink = 0.5;

@@ -48,6 +48,12 @@ enum class Kind : std::uint8_t {
     kJoiner,
 };
 
+// What counts as one unit; see units.hpp. A saved segmenter keeps the rules that it learnt under.
+enum class UnitRules : std::uint8_t {
+    kPlain,     // those of a file with no table "unit_rules"
+    kCompound,  // also dates, times, signed numbers, addresses with no scheme, and rows of dots
+};
+
 struct Char {
     static constexpr std::uint32_t kCodeMask = 0x1FFFFF;
     static constexpr int kKindShift = 24;
@@ -69,9 +75,14 @@ class CharacterTable {
 
     explicit CharacterTable(const Tables& tables)
         : pages_(table<std::uint16_t>(tables, "character_pages", 0x110000 / kPageSize)),
-          changes_(table<std::uint32_t>(tables, "character_changes")) {
+          changes_(table<std::uint32_t>(tables, "character_changes")),
+          rules_(tables.contains("unit_rules") ? table<UnitRules>(tables, "unit_rules", 1)[0]
+                                               : UnitRules::kPlain) {
+        require_intact(rules_ <= UnitRules::kCompound, "unit_rules");
         require_intact(std::ranges::max(pages_) < changes_.size() / kPageSize, "character_pages");
     }
+
+    UnitRules unit_rules() const { return rules_; }
 
     // A few zeros follow the result, so a reader may look past its end.
     std::span<const Char> fold(Text text, Buffer<Char>& buffer) const {
@@ -93,6 +104,7 @@ class CharacterTable {
 
     std::span<const std::uint16_t> pages_;
     std::span<const std::uint32_t> changes_;  // as XOR masks, which lets most pages be shared
+    UnitRules rules_;
 };
 
 }  // namespace pk

@@ -36,20 +36,6 @@ Cursor skip_name(Cursor at) {
     return at;
 }
 
-// After a dot: "com" in a.com, or any short ending with a path or a port after it, as in b.ly/c.
-bool ends_host(Cursor at) {
-    constexpr std::u32string_view kCommon[] = {U"com", U"cn", U"net", U"org", U"gov",  U"edu",
-                                               U"hk",  U"tw", U"io",  U"xyz", U"info", U"biz"};
-    Cursor end = at;
-    while (end->kind() == Kind::kLetter) ++end;
-    const std::size_t length = end - at;
-    if (length < 2 || length > 6 || is_digit(*end)) return false;
-    if (end->code() == '/' && is_alphanumeric(end[1])) return true;
-    if (end->code() == ':' && is_digit(end[1])) return true;
-    return std::ranges::any_of(
-        kCommon, [&](auto ending) { return ending.size() == length && starts_with(at, ending); });
-}
-
 // [start, end) is one name, by skip_name.
 std::optional<Match> match_address(Cursor start, Cursor end) {
     if (starts_with(end, U"://")) return Match{url_end(end), Placeholder::kUrl};

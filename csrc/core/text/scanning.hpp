@@ -21,6 +21,20 @@ inline bool starts_with(Cursor at, std::u32string_view prefix) {
     return std::ranges::all_of(prefix, [&](char32_t code) { return (at++)->code() == code; });
 }
 
+// After a dot: "com" in a.com, or any short ending with a path or a port after it, as in b.ly/c.
+inline bool ends_host(Cursor at) {
+    constexpr std::u32string_view kCommon[] = {U"com", U"cn", U"net", U"org", U"gov",  U"edu",
+                                               U"hk",  U"tw", U"io",  U"xyz", U"info", U"biz"};
+    Cursor end = at;
+    while (end->kind() == Kind::kLetter) ++end;
+    const std::size_t length = end - at;
+    if (length < 2 || length > 6 || is_digit(*end)) return false;
+    if (end->code() == '/' && is_alphanumeric(end[1])) return true;
+    if (end->code() == ':' && is_digit(end[1])) return true;
+    return std::ranges::any_of(
+        kCommon, [&](auto ending) { return ending.size() == length && starts_with(at, ending); });
+}
+
 inline Cursor url_end(Cursor at) {
     const Cursor start = at;
     int open_brackets = 0;

@@ -45,4 +45,11 @@ inline void split_sentences(std::span<const Char> chars, std::vector<Sentence>& 
     }
 }
 
+inline std::vector<Sentence> sentences_of(const CharacterTable& characters, Text text) {
+    Buffer<Char> buffer;
+    std::vector<Sentence> sentences;
+    split_sentences(characters.fold(text, buffer), sentences);
+    return sentences;
+}
+
 }  // namespace pk

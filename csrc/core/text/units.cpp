@@ -1,6 +1,6 @@
 #include "core/text/units.hpp"
 
-#include "core/text/scanning.hpp"
+#include "core/text/compounds.hpp"
 
 namespace pk {
 namespace {
@@ -66,9 +66,32 @@ Unit scan(Cursor at) {
     }
 }
 
+// Whether a character may begin a longer unit that has no letter or digit at its start.
+bool may_lead(Char c) { return is_any(c, U"-−.·"); }
+
+// `scan`, under UnitRules::kCompound.
+Unit scan_compound(Cursor at, Cursor first) {
+    if (is_alphanumeric(*at)) {
+        if (const Cursor end = is_digit(*at) ? date_or_time_end(at) : nullptr) {
+            return {skip_marks(end), kNumber};
+        }
+        const Unit unit = scan(at);
+        const Cursor end = address_end(at, unit.end);
+        return end == nullptr ? unit : Unit{skip_marks(end), kLatinWord};
+    }
+    if (!may_lead(*at)) return scan(at);
+
+    if (is_any(*at, U"-−") && is_minus_sign(at, first)) return {scan(at + 1).end, kNumber};
+    Cursor end = at + 1;
+    if (is_any(*at, U".·")) {
+        while (end->code() == at->code()) ++end;
+    }
+    return {skip_marks(end), static_cast<Symbol>(end - at > 1 ? U'…' : at->code())};
+}
+
 }  // namespace
 
-Units UnitSplitter::split(std::span<const Char> chars) {
+Units UnitSplitter::split(std::span<const Char> chars, UnitRules rules) {
     Symbol* symbols = symbols_.take(chars.size() + 2 * Units::kMargin).data();
     symbols = std::fill_n(symbols, Units::kMargin, kGap);
     std::uint32_t* ends = ends_.take(chars.size()).data();
@@ -78,7 +101,15 @@ Units UnitSplitter::split(std::span<const Char> chars) {
     for (Cursor at = first; at < first + chars.size(); ++count) {
         const bool alone = at->kind() < Kind::kSpace && at[1].kind() < Kind::kMark &&
                            at->code() - kSymbolClasses <= 0xFFFF - kSymbolClasses;
-        const Unit unit = alone ? Unit{at + 1, static_cast<Symbol>(at->code())} : scan(at);
+        Unit unit{at + 1, static_cast<Symbol>(at->code())};
+        // All that may lead come before the Chinese characters and their punctuation.
+        if (!alone || (at->code() <= U'−' && may_lead(*at))) {
+            if (rules == UnitRules::kCompound) {
+                unit = scan_compound(at, first);
+            } else if (!alone) {
+                unit = scan(at);
+            }
+        }
         at = unit.end;
         symbols[count] = unit.symbol;
         ends[count] = static_cast<std::uint32_t>(at - first);

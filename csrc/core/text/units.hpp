@@ -1,5 +1,5 @@
 // A unit is the least that a segmenter may cut out: a character with its marks, a Latin word, a
-// number, a URL, an emoji sequence or a run of white space.
+// number, a date, a time, a URL, an emoji sequence or a run of white space.
 #pragma once
 
 #include "core/text/characters.hpp"
@@ -34,7 +34,7 @@ struct Units {
 class UnitSplitter {
   public:
     // `chars` comes from CharacterTable::fold. The result lasts until the next call.
-    Units split(std::span<const Char> chars);
+    Units split(std::span<const Char> chars, UnitRules rules);
 
   private:
     Buffer<Symbol> symbols_;

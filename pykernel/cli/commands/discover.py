@@ -44,5 +44,5 @@ def run(args: Namespace) -> None:
             write_text(file, _lines(words[: args.top]))
 
 
-def _lines(rows: Iterable["NewWord"]) -> str:
+def _lines(rows: Iterable[NewWord]) -> str:
     return "".join(f"{word}\t{count}\t{probability:.3f}\n" for word, count, probability in rows)

@@ -62,7 +62,7 @@ def _show(args: Namespace, text: str) -> None:
         write_text(file, "".join(line.rstrip() + "\n" for line in lines or ["none"]))
 
 
-def _model(args: Namespace) -> "BaseEmotionClassifier":
+def _model(args: Namespace) -> BaseEmotionClassifier:
     from pykernel.sentiment import BayesEmotion
     from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 

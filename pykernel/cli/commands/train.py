@@ -7,17 +7,21 @@ from contextlib import closing
 from copy import copy
 from pathlib import Path
 
+import pykernel
 from pykernel.classify.base import BaseTextClassifier
 from pykernel.cli import options
 from pykernel.cli.classifiers import Classifier
 from pykernel.cli.input import read_batches
 from pykernel.cli.input.source import Batch, Source
-from pykernel.cli.labels import unify_labels
+from pykernel.cli.labels import split_labels, unify_labels
 from pykernel.cli.lexicons import add_lexicon, load_lexicon
 from pykernel.cli.mistakes import check_mistakes_path, write_mistakes
 from pykernel.cli.output import check_destination
 from pykernel.cli.progress import Progress
-from pykernel.tables.file import listing
+from pykernel.cli.segmenters import read_texts
+from pykernel.features import WordVectors
+from pykernel.tables.cells import parse_number
+from pykernel.tables.file import TableFile, listing
 
 # The library's list, repeated so that starting any command does not import the classifiers.
 METHODS = ("linear", "knn", "gis", "centroid", "bayes")
@@ -44,6 +48,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fine", action="store_true", help="21 categories of emotion, not 7 classes"
     )
+    options.add_label_separator(parser)
+    parser.add_argument(
+        "--class-weight", choices=["balanced"], help="find rare classes as readily as common ones"
+    )
+    parser.add_argument("--weight-column", metavar="NAME", help="how much each text counts")
+    parser.add_argument(
+        "--unlabelled", type=Path, metavar="FILE", help="more texts of the same kind, to learn from"
+    )
+    parser.add_argument(
+        "--vectors",
+        metavar="PATH",
+        help="saved word vectors, a word2vec text file, or none (default: the bundled ones)",
+    )
     parser.add_argument(
         "--keep-texts",
         action="store_true",
@@ -63,19 +80,30 @@ def run(args: Namespace) -> None:
     source = options.source(args)._replace(labelled=labelled)
     if args.suspects and not labelled:
         raise ValueError("--suspects is for the methods that learn from labels")
-    check_destination(args.model, source, *args.lexicon)
-    check_mistakes_path(args.suspects, source, args.model, *args.lexicon)
+    inputs = [*args.lexicon, args.unlabelled, args.vectors and Path(args.vectors)]
+    check_destination(args.model, source, *(path for path in inputs if path and path.exists()))
+    check_mistakes_path(args.suspects, source, args.model, *inputs)
     blank = _model(args)
-    source = source._replace(extra="title" if blank.reads_titles else None)
+    if blank.reads_titles:
+        source = source._replace(extra="title")
+    elif args.weight_column:
+        source = source._replace(extra="weight", extra_column=args.weight_column)
 
     with closing(Progress()) as progress:
+        unlabelled = None
+        if args.unlabelled:
+            unlabelled = list(read_texts(Source(TableFile(args.unlabelled)), progress))
 
         def fit(examples: Batch) -> BaseTextClassifier:
-            given: dict[str, object] = {"progress": progress} if args.method in METHODS else {}
-            if examples.extras:
-                given["titles"] = examples.extras
+            given: dict[str, object] = {}
+            if args.method in METHODS:
+                given = {"progress": progress, "unlabelled": unlabelled}
             try:
-                return copy(blank).fit(examples.texts, examples.labels or None, **given)
+                if args.weight_column:
+                    given["sample_weight"] = [*map(_weight, examples.extras)]
+                elif examples.extras:
+                    given["titles"] = examples.extras
+                return copy(blank).fit(examples.texts, lists or examples.labels or None, **given)
             except ValueError as error:
                 raise source.error(str(error)) from error
 
@@ -84,7 +112,9 @@ def run(args: Namespace) -> None:
             batch if args.suspects else batch._replace(cells=None)
             for batch in read_batches(source, progress)
         ]
-        examples = _examples(source, batches)
+        examples, lists = _examples(source, batches, args.label_separator)
+        if lists and (args.suspects or args.method != "linear"):
+            raise source.error("several labels a text need the method linear, and no --suspects")
         model = fit(examples)
         model.save(args.model)
         sizes = f"{len(examples.texts):,} texts, {len(model.classes_)} classes"
@@ -94,8 +124,11 @@ def run(args: Namespace) -> None:
     print(*notes, sep="\n", file=sys.stderr)
 
 
-def _examples(source: Source, batches: list[Batch]) -> Batch:
-    """All the batches as one, with one spelling for each class."""
+def _examples(
+    source: Source, batches: list[Batch], separator: str | None
+) -> tuple[Batch, list[list[str]] | None]:
+    """All the batches as one, with one spelling for each class; and each text's labels, if some
+    have several."""
     texts = [text for batch in batches for text in batch.texts]
     if not texts:
         raise source.error("holds no texts")
@@ -103,7 +136,33 @@ def _examples(source: Source, batches: list[Batch]) -> Batch:
     labels = unify_labels(given)
     if respelt := {f"{old} → {new}" for old, new in zip(given, labels, strict=True) if old != new}:
         source.warn(f"took labels that differ only in spelling for one: {listing(sorted(respelt))}")
-    return Batch(texts, labels=labels, extras=[each for batch in batches for each in batch.extras])
+    try:
+        lists = split_labels(labels, separator)
+    except ValueError as error:
+        raise source.error(str(error)) from None
+    if lists and separator is None:
+        cell = next(cell for cell, parts in zip(labels, lists, strict=True) if [cell] != parts)
+        source.warn(f"took {cell!r} and its like for several labels, unlike --label-separator ''")
+    extras = [each for batch in batches for each in batch.extras]
+    return Batch(texts, labels=labels, extras=extras), lists
+
+
+def _weight(cell: str) -> float:
+    weight = parse_number(cell, "")
+    if weight is None or weight < 0:
+        raise ValueError(f"the weight {cell!r} is not a number of at least 0")
+    return weight
+
+
+def _vectors(given: str | None) -> str | WordVectors | None:
+    if given is None:
+        return "auto"
+    if given.lower() == "none":
+        return None
+    vectors = pykernel.load(given) if given.endswith(".pk") else WordVectors.read(given)
+    if not isinstance(vectors, WordVectors):
+        raise ValueError(f"{given}: holds a {type(vectors).__name__}, not word vectors")
+    return vectors
 
 
 def _validate(
@@ -147,7 +206,16 @@ def _model(args: Namespace) -> BaseTextClassifier:
 
         if args.lexicon or args.paper:
             raise ValueError(f"--lexicon and --paper are for the methods {', '.join(SENTIMENT)}")
-        return TextClassifier(method=args.method, keep_texts=args.keep_texts, n_jobs=args.jobs)
+        return TextClassifier(
+            method=args.method,
+            vectors=_vectors(args.vectors),
+            class_weight=args.class_weight,
+            keep_texts=args.keep_texts,
+            n_jobs=args.jobs,
+        )
+    if args.class_weight or args.weight_column or args.unlabelled or args.vectors:
+        names = "--class-weight, --weight-column, --unlabelled and --vectors"
+        raise ValueError(f"{names} are not for the sentiment methods")
 
     from pykernel import sentiment
 

@@ -16,7 +16,7 @@ _USUAL_NAMES = {
         *("內容", "評論", "評論內容", "評價", "評價內容", "標題"),
     },
     "label": {
-        *("class", "category", "sentiment", "polarity", "topic"),
+        *("labels", "class", "category", "sentiment", "polarity", "topic"),
         *("标签", "类别", "分类", "情感", "情感倾向", "主题"),
         *("標籤", "類別", "分類", "情感傾向", "主題"),
     },
@@ -110,7 +110,7 @@ def find_label(source: Source, columns: Sequence[Column], text: int, *, are_name
 
 
 def find_extra(source: Source, names: Sequence[str], text: int) -> int | None:
-    found = _named(names, source.extra, None) if source.extra else []
+    found = _named(names, source.extra, source.extra_column) if source.extra else []
     return next((place for place in found if place != text), None)
 
 

@@ -36,7 +36,8 @@ class Source(NamedTuple):
     has_header: bool | None = None  # by default the table's shape says
     text_column: str | None = None
     label_column: str | None = None
-    extra: str | None = None  # "title" or "secondary": a column to read too, if it is there
+    extra: str | None = None  # such as "title": a column to read too, if it is there
+    extra_column: str | None = None  # its name or number, if the user gave one; then it must be
     keeps_tabs: bool = False  # in a .txt file with no header, as the white space between words
 
     @property

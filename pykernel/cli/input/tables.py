@@ -9,6 +9,7 @@ from pykernel._core import MAX_TEXT_LENGTH
 from pykernel.cli.input import columns
 from pykernel.cli.input.columns import Column
 from pykernel.cli.input.source import Batch, Columns, Source
+from pykernel.cli.labels import join_labels
 from pykernel.tables.cells import ABSENT, Merged, cell_text, name_key
 from pykernel.tables.delimited import usual_width
 from pykernel.tables.file import TOP_ROWS, Block, Table, listing
@@ -191,12 +192,14 @@ def _batch(
         # Such as a row of totals, whose "label" would become a class.
         block = Block(list(compress(block.numbers, texts)), list(compress(block.rows, texts)))
         texts = list(filter(None, texts))
-    labels = [] if label_at is None else _column(source, names, block, label_at)
+    labels = [] if label_at is None else _column(source, names, block, label_at, lists=True)
     if label_at is not None and "" in labels:
         raise source.error(
             f"no label in column {names[label_at]!r}", block.numbers[labels.index("")]
         )
     extra_at = columns.find_extra(source, names, text_at)
+    if source.extra_column and extra_at is None:
+        raise source.error(f"no column {source.extra_column!r} among {listing(names)}")
     extras = [] if extra_at is None else [cell_text(row[extra_at]).strip() for row in block.rows]
     described = Columns(tuple(names), table.types, are_texts=bool(table.separator))
     rows = block.rows
@@ -205,9 +208,14 @@ def _batch(
     return Batch(texts, described, rows, block.numbers, labels, extras)
 
 
-def _column(source: Source, names: list[str], block: Block, at: int) -> list[str]:
+def _column(
+    source: Source, names: list[str], block: Block, at: int, *, lists: bool = False
+) -> list[str]:
+    """If `lists`, a cell may hold a list of labels."""
     cells = [row[at] for row in block.rows]
     if not set(map(type, cells)) <= {str}:
+        if lists:
+            cells = [join_labels(cell) if isinstance(cell, list) else cell for cell in cells]
         for number, cell in zip(block.numbers, cells, strict=True):
             if cell is ABSENT:
                 raise source.error(f"no {names[at]!r} among its keys", number)

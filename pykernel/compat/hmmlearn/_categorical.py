@@ -141,7 +141,7 @@ class CategoricalHMM(BaseEstimator):  # type: ignore[misc]
         self.monitor_._reset()  # noqa: SLF001 (hmmlearn's own name, which a user's monitor has)
         for _ in range(self.n_iter):
             counts, log_likelihood = model.expect(symbols, sizes)
-            model = Markov(*map(self._maximize, _PARTS, counts, model))
+            model = Markov(*map(self._maximize, _PARTS, counts, model, strict=True))
             self.startprob_, self.transmat_, self.emissionprob_ = model
             self.monitor_.report(log_likelihood)
             if self.monitor_.converged:

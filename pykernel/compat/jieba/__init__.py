@@ -13,11 +13,9 @@ from pykernel.compat.jieba._tokenizer import Tokenizer, dt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import TypeVar
 
     from pykernel.compat.jieba import finalseg
 
-    T = TypeVar("T")
 
 __version__ = "0.42.1"  # whose behaviour this follows
 DEFAULT_DICT = None
@@ -48,7 +46,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def get_FREQ(k: str, d: T | None = None) -> int | T | None:
+def get_FREQ[T](k: str, d: T | None = None) -> int | T | None:
     """Look a word up in the default tokenizer's dictionary, which this does not load.
 
     Parameters

@@ -7,11 +7,8 @@ from collections.abc import MutableMapping
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import TypeVar
 
     from pykernel import _core
-
-    T = TypeVar("T")
 
 
 class Frequencies(MutableMapping[str, int]):
@@ -22,7 +19,7 @@ class Frequencies(MutableMapping[str, int]):
         self._added: list[str] = []
 
     # Mapping's overloads would need `typing` at start-up.
-    def get(self, word: str, default: T | None = None) -> int | T | None:  # type: ignore[override]
+    def get[T](self, word: str, default: T | None = None) -> int | T | None:  # type: ignore[override]
         return self._words.get(word, default)
 
     def __contains__(self, word: object) -> bool:

@@ -1,14 +1,10 @@
 """Attributes that are computed when first read."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Owner = TypeVar("Owner")
-T = TypeVar("T")
 
 
-class lazy_attribute(Generic[Owner, T]):
-    """`functools.cached_property` without Python 3.11's lock, which a fork can leave held."""
+class lazy_attribute[Owner, T]:
+    """`functools.cached_property`, but of two threads' values it keeps the first."""
 
     def __init__(self, compute: Callable[[Owner], T]) -> None:
         self._compute = compute

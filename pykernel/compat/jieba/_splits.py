@@ -9,9 +9,6 @@ from pykernel.compat.jieba._tokenizer import forbidden_to_all, living_tokenizers
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import TypeVar
-
-    T = TypeVar("T")
 
 
 class ForcedSplits(MutableSet[str]):
@@ -62,6 +59,6 @@ class ForcedSplits(MutableSet[str]):
         return repr(self.copy())
 
     @classmethod
-    def _from_iterable(cls, words: Iterable[T]) -> set[T]:
+    def _from_iterable[T](cls, words: Iterable[T]) -> set[T]:
         """What operators such as `|` return."""
         return set(words)

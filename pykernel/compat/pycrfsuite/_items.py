@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from inspect import Parameter, Signature
 from itertools import pairwise
-from typing import Self, TypeAlias
+from typing import Self
 
 from pykernel import _core
 from pykernel.sequence.crf_tagger import decode_names
 
 # A sequence's steps, each with its features' names or a dict of their values.
-Steps: TypeAlias = Iterable[Iterable[object]] | _core.Items
+type Steps = Iterable[Iterable[object]] | _core.Items
 
 
 class ItemSequence(_core.Items):

@@ -1,8 +1,8 @@
 """The training parameters of the algorithms that pykernel runs itself."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Value: TypeAlias = bool | int | float | str
+type Value = bool | int | float | str
 
 UNLIMITED_ITERATIONS = 2**31 - 1  # the largest C int, as in CRFsuite
 
@@ -21,7 +21,7 @@ class Parameter(NamedTuple):
                 return number
             whole = int(number)
             return bool(whole) if isinstance(self.default, bool) else whole
-        except (OverflowError, TypeError, ValueError):
+        except OverflowError, TypeError, ValueError:
             raise ValueError(f"{name} must be a number, not {value!r}") from None
 
 

@@ -89,7 +89,7 @@ class Tagger:
     _sequence = _core.Items(())
     _marginals: list[dict[str, float]] | None = None
 
-    def open(self, name: str | os.PathLike[str]) -> "closing[Self]":
+    def open(self, name: str | os.PathLike[str]) -> closing[Self]:
         """Read a model from its file.
 
         Parameters
@@ -105,7 +105,7 @@ class Tagger:
         contents = Path(os.fsdecode(name)).read_bytes()
         return self._open(contents, f"Invalid model file {os.fspath(name)!r}")
 
-    def open_inmemory(self, value: bytes) -> "closing[Self]":
+    def open_inmemory(self, value: bytes) -> closing[Self]:
         """Read a model from memory.
 
         Parameters
@@ -263,7 +263,7 @@ class Tagger:
             raise ValueError("The tagger is not opened")
         return self._model
 
-    def _open(self, contents: bytes, failure: str) -> "closing[Self]":
+    def _open(self, contents: bytes, failure: str) -> closing[Self]:
         try:
             tables = _core.read_crfsuite(contents)
             labels = tuple(decode_names(tables["labels"], tables["label_ends"]))

@@ -1,12 +1,9 @@
 """What the scores share."""
 
 from collections.abc import Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def flatten(y: Iterable[Iterable[T]]) -> list[T]:
+def flatten[T](y: Iterable[Iterable[T]]) -> list[T]:
     """Join sequences end to end.
 
     Parameters

@@ -97,5 +97,5 @@ def _glyphs(path: str) -> dict[int, int]:
 
     try:
         return dict(FT2Font(path).get_charmap())
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return {}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -123,7 +123,7 @@ class CentralityPredictor:
         return cls(state["keys"], WeightedMatcher.from_state(state, segmenter), state["tags"])
 
 
-EmotionPredictor: TypeAlias = AdditivePredictor | CentralityPredictor
+type EmotionPredictor = AdditivePredictor | CentralityPredictor
 
 
 def load_predictor(state: State, segmenter: Segmenter) -> EmotionPredictor:

@@ -11,7 +11,7 @@ import numpy as np
 from pykernel._types import Doubles, Label
 from pykernel.features.compiled import CompiledVectorizer
 from pykernel.segment import Segmenter
-from pykernel.sentiment.binary import likelier
+from pykernel.sentiment.binary import binary_proba, likelier, likelier_of_each
 from pykernel.sentiment.polarity.layers import Layers, Reading
 from pykernel.sentiment.polarity.outline import Outline
 from pykernel.sentiment.polarity.rules import RuleScorer
@@ -118,7 +118,10 @@ class HierarchyPredictor:
             own = np.flatnonzero(outline.paragraphs == number).tolist()
             sentences = tuple(part(i, i, scores[i], reading.weights[i]) for i in own)
             paragraphs.append(part(own[0], own[-1], vote, weight)._replace(sentences=sentences))
-        return Verdict(*self.likelier(analysis), paragraphs)
+        ((label, probability),) = likelier_of_each(
+            self.labels, binary_proba(self.log_odds(analysis))
+        )
+        return Verdict(label, probability, paragraphs)
 
     def to_state(self) -> State:
         state: State = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
@@ -11,8 +12,8 @@ from pykernel import _core
 from pykernel._stored import stored_reals
 from pykernel._types import Doubles, Mask, SparseMatrix
 from pykernel.classify.explanation import Evidence
-from pykernel.features.matcher import Matcher
-from pykernel.segment import Segmenter
+from pykernel.features.matcher import Matcher, fold
+from pykernel.segment import Segmenter, default_tagger
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.weighted_matcher import evidence_of
 
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 # Any word with such a log odds ratio, in so many sentences, is a keyword. Set by judgement.
 STRONG_RATIO = 1.0
 MIN_COUNT = 3
+# The paper's clues: pronouns and names, adjectives and adverbs. The lexicon has its opinion verbs.
+CLUE_TAGS = frozenset("r nr nt a ad an z d".split())
+LONGEST_CLUE = 20  # characters
 HALDANE = 0.5  # the usual correction, added to each cell of an odds ratio's table
 
 
@@ -31,6 +35,17 @@ def odds_ratios(presence: SparseMatrix, subjective: Mask) -> Doubles:
     holding = presence.T @ sides
     odds = np.log((holding + HALDANE) / (sides.sum(axis=0) - holding + HALDANE))
     return np.asarray(odds[:, 0] - odds[:, 1])
+
+
+def _clues_by_tag(texts: Sequence[str], segmenter: Segmenter) -> set[str]:
+    """The words that are mostly of the parts of speech that mark an opinion."""
+    tagger = default_tagger().with_segmenter(segmenter)
+    votes: Counter[str] = Counter()
+    for text in texts:
+        for word, tag in tagger.tag(text):
+            if len(word) <= LONGEST_CLUE:
+                votes[word] += 1 if tag in CLUE_TAGS else -1
+    return set(fold((word for word, lead in votes.items() if lead > 0), segmenter))
 
 
 class Density:
@@ -57,6 +72,7 @@ class Density:
         """If `mixed`, the words that speak against subjectivity are keywords too."""
         clues = {*lexicon, *lexicon.clues, *Lexicon.bundled().clues, *lexicon.modifiers().degrees}
         stream = Matcher.of(sorted(clues), segmenter=segmenter).stream(texts)
+        clues |= _clues_by_tag(texts, segmenter)
         presence = stream.presence()
         ratios = odds_ratios(presence, subjective)
 

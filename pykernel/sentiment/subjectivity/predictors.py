@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -64,7 +64,7 @@ class FuzzyPredictor:
         return {"labels": self.labels, "density": self.scorer.to_state(), "centres": self.centres}
 
 
-SubjectivityPredictor: TypeAlias = LogOddsPredictor | FuzzyPredictor
+type SubjectivityPredictor = LogOddsPredictor | FuzzyPredictor
 
 
 def load_predictor(state: State, segmenter: Segmenter) -> SubjectivityPredictor:

@@ -36,6 +36,14 @@ KINDS = [
     (Kind.SPACE, r"[\s\x1c-\x1f]"),
 ]
 
+# Simplified text has these too, so OpenCC leaves them; but traditional text writes 瞭解 and 回覆.
+ALSO_TRADITIONAL = "瞭了 覆复 藉借 彷仿 甦苏 祇只 衹只 邨村 妳你 牠它 "
+# Text from a PDF has radicals for characters. Unicode decomposes the Kangxi ones, but not these.
+RADICALS = (
+    "⺎兀 ⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻑长 ⻓长 ⻔门 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 "
+    "⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻫齐 ⻬齐 ⻭齿 ⻮齿 ⻯龙 ⻰龙 ⻲龟 ⻳龟"
+)
+
 
 def character_tables() -> Tables:
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
@@ -48,13 +56,18 @@ def character_tables() -> Tables:
     regional = _opencc_table("HKVariantsRev") | _opencc_table("TWVariantsRev")
     taken = set(simplified.values())
     variants = {old: new for old, new in regional.items() if old not in taken} | simplified
+    variants |= {pair[0]: pair[1] for pair in (ALSO_TRADITIONAL + RADICALS).split()}
 
     folded = np.array([ord(_fold(char, variants)) for char in everything], np.uint32)
     codes = np.arange(len(folded), dtype=np.uint32)
     changes = (kinds[folded] << CharacterLayout.KIND_SHIFT) | (folded ^ codes)
     all_pages = changes.reshape(-1, CharacterLayout.PAGE_SIZE)
     pages, page_of = np.unique(all_pages, axis=0, return_inverse=True)
-    return {"character_pages": page_of.astype(np.uint16), "character_changes": pages}
+    return {
+        "character_pages": page_of.astype(np.uint16),
+        "character_changes": pages,
+        "unit_rules": np.array([CharacterLayout.UNIT_RULES], np.uint8),
+    }
 
 
 def _fold(char: str, variants: dict[str, str]) -> str:
@@ -69,7 +82,7 @@ def _fold(char: str, variants: dict[str, str]) -> str:
 
 def _fold_once(char: str, variants: dict[str, str]) -> str:
     tag, _, code = unicodedata.decomposition(char).partition(" ")
-    if tag in ("<wide>", "<narrow>", "<small>"):
+    if tag in ("<wide>", "<narrow>", "<small>") or (code and "RADICAL" in unicodedata.name(char)):
         return chr(int(code, 16))
     for form in (unicodedata.normalize("NFC", char), char.upper().lower(), char.lower()):
         if len(form) == 1 and form != char:
