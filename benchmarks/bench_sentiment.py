@@ -105,11 +105,12 @@ def test_subjectivity(report, corpora, lexicons, form, name):
         seen, new = (np.searchsorted(edges, density(part))[:, None] for part in (texts, test))
         found = CategoricalNB(min_categories=10).fit(seen, y).predict(new)
     precision = precision_score(truth, found, pos_label="subjective")
+    of_subjective = f1_score(truth, found, pos_label="subjective")
     report.add(
         "subjectivity",
         form,
         name,
-        f"{f1_score(truth, found, average='macro'):.3f} ({precision:.2f})",
+        f"{f1_score(truth, found, average='macro'):.3f} ({of_subjective:.2f}, {precision:.2f})",
     )
 
 

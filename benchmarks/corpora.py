@@ -13,7 +13,8 @@ FOLDERS = {
     **dict.fromkeys(["fudan", "tnews", "intents", "finance-news"], "topics"),
     **dict.fromkeys(["books", "phones", "shopping", "titled"], "reviews"),
     **dict.fromkeys(["nlpcc2012", "cornell"], "subjectivity"),
-    "nlpcc2014": "emotion",
+    **dict.fromkeys(["nlpcc2014", "epidemic"], "emotion"),
+    "finance": "sentiment",
 }
 
 
@@ -74,6 +75,9 @@ class Corpora:
 
         points, labels = make_moons(8000, noise=0.06, random_state=0)
         return points.tolist(), [*map(str, labels)]
+
+    def restaurants(self) -> list[dict[str, object]]:
+        return [*map(json.loads, _lines(self.folder / "reviews/restaurants.jsonl.xz"))]
 
     def posts(self) -> list[str]:
         if self.public:

@@ -12,6 +12,7 @@ import os
 from pykernel._container import ModelError
 from pykernel._model import bundled, load
 from pykernel.segment import default_segmenter
+lazy from pykernel.sentiment.pretrained import sides_of
 
 TYPE_CHECKING = False  # importing typing would add a fifth to the start-up time
 if TYPE_CHECKING:
@@ -29,11 +30,11 @@ if TYPE_CHECKING:
     from pykernel import neighbors as neighbors
     from pykernel import sentiment as sentiment
     from pykernel import sequence as sequence
-    from pykernel.classify.predictor import TextPredictor
+    from pykernel.classify.gated import GatedPredictor
     from pykernel.segment import POSTagger
 
 __version__ = "0.1.0"
-__all__ = ["ModelError", "cut", "get_include", "load", "polarity", "tag"]
+__all__ = ["ModelError", "cut", "emotion", "get_include", "load", "polarity", "tag"]
 
 
 def cut(text: str) -> list[str]:
@@ -88,33 +89,53 @@ if TYPE_CHECKING:
 
 
 def polarity(text: str | Iterable[str], n_jobs: int | None = 1) -> float | NDArray[np.float64]:
-    """Estimate the probability that a review is positive, with the bundled model.
+    """Score a review, a post or a message from negative to positive, with the bundled model.
 
     Parameters
     ----------
     text : str or iterable of str
-        One review, or many.
+        One text, or many.
     n_jobs : int or None, default=1
-        Threads for many reviews, or -1 for every core.
+        Threads for many texts, or -1 for every core.
 
     Returns
     -------
     float or ndarray of shape (n_texts,)
-        From 0 to 1. One review gives a float, and needs no NumPy.
+        P(positive) + P(neutral) / 2, so a mixed text and one with no opinion are both near 0.5.
+        One text gives a float, and needs no NumPy.
 
     Examples
     --------
-    >>> polarity("质量很好，非常满意") > 0.5
+    >>> polarity("质量很好，非常满意") > 0.9
     True
     """
-    predictor: TextPredictor = bundled("polarity").predictor_
-    if isinstance(text, str):
-        label, probability = predictor.predict_one(text)
-        return probability if label == "positive" else 1 - probability
-    if not hasattr(text, "__iter__") and not hasattr(text, "__len__"):
-        predictor.predict_one(text)  # type: ignore[arg-type]  # raises, naming what it is
-    positive: NDArray[np.float64] = predictor.predict_proba(text, n_jobs)[:, 1]
-    return positive
+    predictor: GatedPredictor = bundled("polarity").predictor_
+    if isinstance(text, str) or not (hasattr(text, "__iter__") or hasattr(text, "__len__")):
+        return predictor.polarity(text)  # type: ignore[arg-type]  # it names what is no text
+    return sides_of(predictor.probabilities(text, n_jobs))[:, 1]
+
+
+def emotion(text: str) -> tuple[str, float]:
+    """Find a text's emotion with the bundled model.
+
+    Parameters
+    ----------
+    text : str
+        One text. For many, use `pykernel.sentiment.default_emotion()`.
+
+    Returns
+    -------
+    (str, float)
+        "anger", "disgust", "fear", "happiness", "like", "sadness", "surprise" or "none"; and its
+        probability.
+
+    Examples
+    --------
+    >>> emotion("终于考上了，太开心了")[0]
+    'happiness'
+    """
+    predictor: GatedPredictor = bundled("emotion").predictor_
+    return predictor.predict_one(text)
 
 
 def get_include() -> str:

@@ -39,6 +39,16 @@ class EntryFlag:
     TERM: Final[int]
     NEGATOR: Final[int]
     CONTRAST: Final[int]
+    TRAILING: Final[int]
+    RHETORICAL: Final[int]
+    QUESTION: Final[int]
+    BARRIER: Final[int]
+    DRAWN_OUT: Final[int]
+    INTERJECTION: Final[int]
+    SUBJECT: Final[int]
+    SCALE: Final[int]
+    CLOSING: Final[int]
+    OPENING: Final[int]
 
 class CharacterKind:
     OTHER: Final[int]
@@ -321,10 +331,17 @@ def build_vector_map(
 
 # classify.pxi
 
+@disjoint_base
+class TextFeature: ...
+
 @final
 class LinearScorer:
     def __new__(
-        cls, vectorizer: Vectorizer, vectors: WordVectors | None, tables: Tables
+        cls,
+        vectorizer: Vectorizer,
+        vectors: WordVectors | None,
+        feature: TextFeature | None,
+        tables: Tables,
     ) -> Self: ...
     @property
     def n_outputs(self) -> int: ...
@@ -355,7 +372,11 @@ class LinearClassifier[T]:
 # lexicon.pxi
 
 def build_matcher(
-    segmenter: Segmenter, flags: dict[str, int], degrees: dict[str, float], window: ModifierWindow
+    segmenter: Segmenter,
+    flags: dict[str, int],
+    degrees: dict[str, float],
+    pairs: list[tuple[int, int, int]],
+    window: ModifierWindow,
 ) -> Tables: ...
 def count_pairs(
     ids: NDArray[np.int32],
@@ -397,14 +418,44 @@ class Matcher:
     def __new__(cls, segmenter: Segmenter, tables: Tables) -> Self: ...
     @property
     def n_entries(self) -> int: ...
-    def score(
-        self,
-        texts: Iterable[str],
-        weights: NDArray[np.float32],
-        terms: LinearScorer | None,
-        n_jobs: int | None,
-    ) -> memoryview[float]: ...
     def survey(self, texts: Iterable[str]) -> tuple[SentenceArrays, MentionArrays]: ...
     def number_words(
         self, batches: Iterable[Iterable[str]], n_jobs: int | None
     ) -> NumberedWords: ...
+
+# sentiment.pxi
+
+class WordClass:
+    OTHER: Final[int]
+    NOUN: Final[int]
+    VERB: Final[int]
+    ADJECTIVE: Final[int]
+    NUMBER: Final[int]
+    PARTICLE: Final[int]
+    PAUSE: Final[int]
+
+@final
+class LexicalScorer(TextFeature):
+    def __new__(
+        cls,
+        matcher: Matcher,
+        weights: NDArray[np.float32] | memoryview[float],
+        terms: LinearScorer | None,
+        damping: float,
+    ) -> Self: ...
+    @property
+    def n_outputs(self) -> int: ...
+    def score(self, text: str, /) -> list[float]: ...
+    def scores(self, texts: Iterable[str], n_jobs: int | None) -> memoryview[float]: ...
+
+@final
+class GatedClassifier:
+    def __new__(cls, scorer: LexicalScorer, labels: tuple[str, ...]) -> Self: ...
+    def predict_one(self, text: str, /) -> tuple[str, float]: ...
+    def polarity(self, text: str, /) -> float: ...
+    def probabilities(self, texts: Iterable[str], n_jobs: int | None) -> memoryview[float]: ...
+
+@final
+class OpinionFinder:
+    def __new__(cls, polarity: LexicalScorer, tagger: PosTagger, classes: bytes) -> Self: ...
+    def find(self, texts: Iterable[str], n_jobs: int | None) -> memoryview[int]: ...

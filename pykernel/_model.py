@@ -41,6 +41,8 @@ _PACKAGES = {
     "SubjectivityClassifier": "sentiment",
     "BayesEmotion": "sentiment",
     "MIEmotion": "sentiment",
+    "PretrainedPolarity": "sentiment",
+    "PretrainedEmotion": "sentiment",
 }
 
 

@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from models.emotion import train_emotion
 from models.polarity import train_polarity
 from models.segmenter import train_segmenter
 from models.sources import Data
@@ -29,6 +30,7 @@ RECIPES: dict[str, Callable[[Data], Model]] = {
     "tagger": train_tagger,
     "vectors": train_vectors,
     "polarity": train_polarity,
+    "emotion": train_emotion,
 }
 
 

@@ -6,17 +6,37 @@ A saved file is never made again: later versions must open it, and give its answ
 import json
 import lzma
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 from pykernel import classify, cluster, features, neighbors, segment, sentiment, sequence
 from pykernel._model import to_bytes
+from pykernel.classify.gated import GatedPredictor
+from pykernel.classify.linear import Linear
+from pykernel.classify.packing import pack
+from pykernel.classify.scorer import scorer_state
+from pykernel.classify.weighted_matcher import USUAL_WINDOW, WeightedMatcher
+from pykernel.features.matcher import Matcher
 
 FOLDER = Path(__file__).parent / "saved"
 SENTENCES = [line.split() for line in ("质量 很 好", "质量 不 好", "非常 满意", "太 失望 了")]
 TEXTS, LABELS = ["".join(words) for words in SENTENCES] * 16, ["good", "bad"] * 32
 QUERIES = ["质量不太好，非常失望。\n很满意", "", "Wi-Fi 𠮷"]
 X = np.array([[1, 0, 2], [0, 3, 1], [2, 1, 0], [0, 1, 1]])
+
+
+def small_gated(labels, cutter, lexicon):
+    """As the bundled models are, with weights of no meaning."""
+    draw = np.random.default_rng(0)
+    words = [*lexicon, "质量~高", "😡"]
+    matcher = Matcher.of(words, lexicon.modifiers(), USUAL_WINDOW, cutter)
+    listed = WeightedMatcher.of(matcher, *draw.normal(size=(2, len(words), len(labels))))
+    vectorizer = features.TextVectorizer(cutter).fit(TEXTS).compiled_
+    weights = draw.normal(size=(vectorizer.n_terms + 1, len(labels)))
+    terms = scorer_state(pack(vectorizer, Linear(weights[1:], weights[0])))
+    state = {"labels": labels, "damping": 0.5, "terms": terms, **listed.to_state()}
+    return GatedPredictor(state, cutter)
 
 
 def makers():
@@ -63,6 +83,18 @@ def makers():
     yield "TextClassifier-vectors", weighted.fit(TEXTS, LABELS)
     lists = [["good", "quality"], ["bad", "quality"], ["good"], ["bad"]] * 16
     yield "TextClassifier-several", classify.TextClassifier(**with_vectors).fit(TEXTS, lists)
+    polarity = sentiment.PretrainedPolarity()
+    polarity.predictor_ = small_gated(["negative", "positive", "neutral"], cutter, lexicon)
+    yield "PretrainedPolarity", polarity
+    emotion = sentiment.PretrainedEmotion(language="zh")
+    emotion.predictor_ = small_gated(["anger", "like", "sadness", "none"], cutter, lexicon)
+    yield "PretrainedEmotion", emotion
+    with mock.patch.object(
+        classify.TextClassifier, "_chosen_polarity", return_value=polarity.predictor_
+    ):
+        helped = classify.TextClassifier(**with_vectors).fit(TEXTS, LABELS)
+    yield "TextClassifier-polarity", helped
+    yield "MIEmotion-products", sentiment.MIEmotion(method="paper", **given).fit(TEXTS)
     details = [*TEXTS, "著名 13812345678", "质量 a@example.com"]
     yield "TextVectorizer-redacting", features.TextVectorizer(cutter).fit(details)
     yield "Cooccurrence-spelt", features.Cooccurrence(segmenter=cutter).fit(details)

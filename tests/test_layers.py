@@ -8,7 +8,9 @@ import pykernel
 
 COMPILED = ("_core", "_arrays")
 ROOT = Path(pykernel.__file__).parent
-LAYERS = "tables sequence segment features neighbors cluster classify topics sentiment compat cli"
+LAYERS = (
+    "tables sequence segment features neighbors cluster classify topics sentiment report compat cli"
+)
 EXPORT = ("pykernel.cluster", "pykernel.topics.clusterer")  # only so that users find it there
 
 

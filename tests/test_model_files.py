@@ -105,7 +105,8 @@ def test_a_failed_save_leaves_the_old_file(path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "megabytes"), [("segmenter", 12), ("tagger", 8), ("vectors", 10), ("polarity", 10)]
+    ("name", "megabytes"),
+    [("segmenter", 12), ("tagger", 8), ("vectors", 10), ("polarity", 6), ("emotion", 8)],
 )
 def test_bundled_models_keep_to_their_sizes(name, megabytes):
     assert os.stat(bundled_path(name)).st_size <= megabytes * 1_000_000  # noqa: PTH116

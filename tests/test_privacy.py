@@ -9,6 +9,7 @@ import pykernel as pk
 from pykernel import segment
 from pykernel._model import bundled, to_bytes
 from pykernel.classify import METHODS, TextClassifier
+from pykernel.classify.scorer import load_scorer
 from pykernel.features import Cooccurrence, FeatureCounts, TextVectorizer
 from pykernel.sentiment import (
     BayesEmotion,
@@ -98,8 +99,11 @@ def test_no_model_keeps_a_detail(name):
     assert leaks(to_bytes(MAKERS[name]())) == []
 
 
-def test_nor_does_the_bundled_one():
-    terms = bundled("polarity").vectorizer_.get_feature_names_out()
+@pytest.mark.parametrize("name", ["polarity", "emotion"])
+def test_nor_do_the_bundled_ones(name):
+    predictor = bundled(name).predictor_
+    scorer = load_scorer(predictor.state["terms"], predictor.segmenter)
+    terms = scorer.vectorizer.terms().names()
     numbers = [term for term in terms if re.search(r"\d{7}", term) and len(set(term)) > 2]
     assert numbers == [] and "<phone>" in terms
 

@@ -42,8 +42,7 @@ class PlainMI:
 
     def centralities(self, words: list[str]) -> list[float]:
         columns = list(zip(*self._information(words).values(), strict=True))
-        units = [[x / (math.hypot(*column) or 1) for x in column] for column in columns]
         return [
-            sum(x * y for b in units if b is not a for x, y in zip(a, b, strict=True))
-            for a in units
+            sum(x * y * (1e-3 if a is b else 1) for b in columns for x, y in zip(a, b, strict=True))
+            for a in columns
         ]

@@ -5,8 +5,13 @@ cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
     cdef cppclass DocumentScores:
         ConstSpan[double] values
 
+    cdef cppclass CTextFeature "pk::TextFeature":
+        pass
+
     cdef cppclass CLinearScorer "pk::LinearScorer":
-        CLinearScorer(const CVectorizer&, const CWordVectors*, const Tables&) except +translate
+        CLinearScorer(
+            const CVectorizer&, const CWordVectors*, const CTextFeature*, const Tables&
+        ) except +translate
         size_t outputs()
         DocumentScores score(const Document&, ScoringMemory&) except +translate
         Array score_batch(const vector[Document]&, int) except +translate
@@ -28,21 +33,40 @@ cdef extern from "core/classify/linear_classifier.hpp" namespace "pk" nogil:
         Likeliest likeliest(const vector[Document]&, int) except +translate
 
 
+cdef tuple likeliest_of(tuple labels, ConstSpan[double] probabilities):
+    cdef size_t label, best = 0
+    for label in range(probabilities.size()):
+        if probabilities[label] > probabilities[best]:
+            best = label
+    return labels[best], probabilities[best]
+
+
+cdef class TextFeature:
+    cdef const CTextFeature* feature  # a subclass owns it
+
+
 @cython.final
 cdef class LinearScorer:
     cdef unique_ptr[CLinearScorer] core
     cdef Vectorizer vectorizer
     cdef WordVectors vectors
+    cdef TextFeature feature
     cdef BorrowedTables tables
 
-    def __cinit__(self, Vectorizer vectorizer not None, WordVectors vectors, dict tables):
+    def __cinit__(
+        self, Vectorizer vectorizer not None, WordVectors vectors, TextFeature feature, dict tables
+    ):
+        cdef const CTextFeature* more = NULL
         cdef CWordVectors* dense = NULL
         if vectors is not None:
             dense = vectors.core.get()
+        if feature is not None:
+            more = feature.feature
+        self.feature = feature
         self.vectors = vectors
         self.vectorizer = vectorizer
         self.tables = BorrowedTables(tables)
-        self.core.reset(new CLinearScorer(deref(vectorizer.core), dense, self.tables.tables))
+        self.core.reset(new CLinearScorer(deref(vectorizer.core), dense, more, self.tables.tables))
 
     @property
     def n_outputs(self):
@@ -110,17 +134,13 @@ cdef class LinearClassifier:
         cdef Scratch[ScoringMemory] memory
         cdef Document document
         cdef ConstSpan[double] probabilities
-        cdef size_t label, best = 0
         text = read_document(text, document)
         if document.text.size < LONG_TEXT:
             probabilities = deref(self.core).probabilities(document, deref(memory))
         else:
             with nogil:
                 probabilities = deref(self.core).probabilities(document, deref(memory))
-        for label in range(probabilities.size()):
-            if probabilities[label] > probabilities[best]:
-                best = label
-        return self.labels[best], probabilities[best]
+        return likeliest_of(self.labels, probabilities)
 
     def probabilities(self, texts, n_jobs):
         cdef Documents documents = Documents(texts)

@@ -9,11 +9,21 @@ cdef extern from "core/features/analyzer.hpp" nogil:
     cdef enum class CRole "pk::Role"(uint8_t):
         kStopWord, kNegator, kEmphasis, kScopeEnd, kTransparent
 
-cdef extern from "core/lexicon/matcher.hpp" nogil:
+cdef extern from "core/lexicon/lexical_scorer.hpp" nogil:
     const size_t kWeightPadding "pk::LinearScorer::kPadding"
     const int kTermEntry "pk::EntryRole::kTerm"
     const int kNegatorEntry "pk::EntryRole::kNegator"
     const int kContrastEntry "pk::EntryRole::kContrast"
+    const int kTrailingEntry "pk::EntryRole::kTrailing"
+    const int kRhetoricalEntry "pk::EntryRole::kRhetorical"
+    const int kQuestionEntry "pk::EntryRole::kQuestion"
+    const int kBarrierEntry "pk::EntryRole::kBarrier"
+    const int kDrawnOutEntry "pk::EntryRole::kDrawnOut"
+    const int kInterjectionEntry "pk::EntryRole::kInterjection"
+    const int kSubjectEntry "pk::EntryRole::kSubject"
+    const int kScaleEntry "pk::EntryRole::kScale"
+    const int kClosingEntry "pk::EntryRole::kClosing"
+    const int kOpeningEntry "pk::EntryRole::kOpening"
 
 cdef extern from "core/text/units.hpp" namespace "pk" nogil:
     const int kPageSize "pk::CharacterTable::kPageSize"
@@ -71,6 +81,16 @@ class EntryFlag:
     TERM = kTermEntry
     NEGATOR = kNegatorEntry
     CONTRAST = kContrastEntry
+    TRAILING = kTrailingEntry
+    RHETORICAL = kRhetoricalEntry
+    QUESTION = kQuestionEntry
+    BARRIER = kBarrierEntry
+    DRAWN_OUT = kDrawnOutEntry
+    INTERJECTION = kInterjectionEntry
+    SUBJECT = kSubjectEntry
+    SCALE = kScaleEntry
+    CLOSING = kClosingEntry
+    OPENING = kOpeningEntry
 
 
 class CharacterKind:

@@ -84,6 +84,7 @@ include "features.pxi"
 include "word_vectors.pxi"
 include "classify.pxi"
 include "lexicon.pxi"
+include "sentiment.pxi"
 
 use_instruction_set(os.fsencode(os.environ.get("PYKERNEL_ISA") or instruction_sets()[-1]))
 watch_for_interrupts()

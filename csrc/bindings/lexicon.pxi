@@ -3,6 +3,11 @@ cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
         uint32_t flags
         float degree
 
+    cdef struct EntryPair:
+        uint32_t subject
+        uint32_t scale
+        uint32_t term
+
     cdef struct ModifierWindow:
         uint32_t before
         uint32_t after
@@ -26,13 +31,10 @@ cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
     cdef cppclass CMatcher "pk::Matcher":
         CMatcher(const CSegmenter&, const Tables&) except +translate
         size_t entries()
-        Array score(
-            const vector[Text]&, ConstSpan[float], const CLinearScorer*, int
-        ) except +translate
         Survey survey(const vector[Text]&) except +translate
 
     Tables c_build_matcher "pk::Matcher::build"(
-        const CSegmenter&, const vector[Text]&, vector[EntryRole], ModifierWindow
+        const CSegmenter&, const vector[Text]&, vector[EntryRole], vector[EntryPair], ModifierWindow
     ) except +translate
 
     cdef cppclass NumberedTexts:
@@ -57,8 +59,10 @@ cdef extern from "core/lexicon/word_stream.hpp" namespace "pk" nogil:
     PairCounts c_count_pairs "pk::count_pairs"(const PairProblem&, int) except +translate
 
 
-def build_matcher(Segmenter segmenter not None, dict flags, dict degrees, window):
-    """The entries are the words of `flags`, in order. `degrees` has some words' factors."""
+def build_matcher(Segmenter segmenter not None, dict flags, dict degrees, list pairs, window):
+    """The entries are the words of `flags`, in order. `degrees` has some words' factors, and
+    `pairs` has the entries of a subject, a scale and their term."""
+    cdef vector[EntryPair] triples
     cdef tuple words = tuple(flags)
     cdef vector[EntryRole] roles
     cdef ModifierWindow reach = ModifierWindow(
@@ -71,7 +75,11 @@ def build_matcher(Segmenter segmenter not None, dict flags, dict degrees, window
     )
     for word in words:
         roles.push_back(EntryRole(flags=flags[word], degree=degrees.get(word, 0)))
-    return from_tables(c_build_matcher(deref(segmenter.get()), read_texts(words), roles, reach))
+    for subject, scale, term in pairs:
+        triples.push_back(EntryPair(subject=subject, scale=scale, term=term))
+    return from_tables(
+        c_build_matcher(deref(segmenter.get()), read_texts(words), roles, triples, reach)
+    )
 
 
 def count_pairs(ids, starts, rows, columns, size_t window, size_t min_count, n_jobs):
@@ -148,18 +156,6 @@ cdef class Matcher:
     @property
     def n_entries(self):
         return deref(self.core).entries()
-
-    def score(self, texts, weights, LinearScorer terms, n_jobs):
-        cdef tuple given = as_texts(texts)
-        cdef vector[Text] chars = read_texts(given)
-        cdef Borrowed held = borrow(weights)
-        cdef ConstSpan[float] rows = span_of[float](held.array, "weights")
-        cdef int jobs = thread_count(n_jobs)
-        cdef CLinearScorer* added = terms.core.get() if terms is not None else <CLinearScorer*>NULL
-        cdef Array scores
-        with nogil:
-            scores = deref(self.core).score(chars, rows, added, jobs)
-        return view_of(scores)
 
     def survey(self, texts):
         cdef tuple given = as_texts(texts)

@@ -12,8 +12,10 @@ import numpy as np
 
 from pykernel._types import Doubles, Floats, Mask, SparseMatrix
 from pykernel.classify.linear import Linear
+from pykernel.classify.polarity_feature import POLARITY_SCALE
 
 if TYPE_CHECKING:
+    from pykernel.classify.gated import GatedPredictor
     from pykernel.classify.held_out import CrossValidation
     from pykernel.features import WordVectors
 
@@ -29,6 +31,7 @@ SOFTNESS = 0.2  # of the count of right answers, in standard deviations of the m
 class DensePart(NamedTuple):
     vectors: WordVectors
     model: Linear  # of (dimensions, outputs)
+    polarity: GatedPredictor | None = None  # its log odds are then one more dimension, the last
 
 
 class Ridge(NamedTuple):
@@ -38,6 +41,7 @@ class Ridge(NamedTuple):
     embeddings: Floats
     has_label: SparseMatrix  # (texts, labels)
     row_weights: Floats
+    polarity: GatedPredictor | None = None  # whose scaled log odds are the embeddings' last column
 
     def fit(self, left_out: Mask | None = None) -> Linear:
         weights = self.row_weights if left_out is None else self.row_weights * ~left_out
@@ -64,7 +68,9 @@ class Ridge(NamedTuple):
         if not weight:
             return None
         slopes, bias = self.fit()
-        return DensePart(self.vectors, Linear(weight * slopes, weight * bias))
+        if self.polarity:
+            slopes[-1] *= POLARITY_SCALE
+        return DensePart(self.vectors, Linear(weight * slopes, weight * bias), self.polarity)
 
 
 def choose_weight(sparse: Doubles, dense: Doubles, truth: Mask, *, exclusive: bool) -> float:

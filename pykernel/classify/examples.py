@@ -16,8 +16,10 @@ from pykernel._labels import encode_labels, label_sets, plain_label
 from pykernel._sparse import Csr
 from pykernel._types import Classes, Doubles, Floats, Indices, Label, SparseMatrix, Text
 from pykernel.classify.dense import Ridge
+from pykernel.classify.polarity_feature import POLARITY_SCALE, log_odds
 
 if TYPE_CHECKING:
+    from pykernel.classify.gated import GatedPredictor
     from pykernel.features import WordVectors
     from pykernel.features.fitting import TrainingSet
 
@@ -117,14 +119,23 @@ class Features(NamedTuple):
 
     @classmethod
     def of(
-        cls, examples: Examples, terms: TrainingSet, vectors: WordVectors | None, n_jobs: int | None
+        cls,
+        examples: Examples,
+        terms: TrainingSet,
+        vectors: WordVectors | None,
+        polarity: GatedPredictor | None,
+        n_jobs: int | None,
     ) -> Self:
         if vectors is None:
             return cls(terms, None)
         segmenter = terms.vectorizer.analyzer.segmenter  # the one that will serve
         embeddings = np.asarray(vectors.core.embed(segmenter, examples.texts, n_jobs))
         embeddings = embeddings.reshape(len(examples.texts), -1)
-        return cls(terms, Ridge(vectors, embeddings, examples.has_label(), examples.weights))
+        if polarity:
+            scaled = POLARITY_SCALE * log_odds(polarity, examples.texts, n_jobs)
+            embeddings = np.column_stack([embeddings, scaled.astype(np.float32)])
+        ridge = Ridge(vectors, embeddings, examples.has_label(), examples.weights, polarity)
+        return cls(terms, ridge)
 
 
 def _checked_weights(sample_weight: ArrayLike | None, n_texts: int) -> Doubles:

@@ -52,3 +52,17 @@ def joined(text: Text) -> str:
 def how_many(top: int | None, available: int) -> int:
     """How many records `explain(text, top)` gives."""
     return available if top is None else min(require_count("top", top, 0), available)
+
+
+def merged(text: str, spans: list[tuple[int, int, float]], top: int | None) -> list[Evidence]:
+    """Spans that overlap become one, with the sum of their weights. The largest come first."""
+    found: list[Evidence] = []
+    for start, end, weight in sorted(spans):
+        if found and start < found[-1].end:
+            last = found.pop()
+            stop = max(end, last.end)
+            found.append(Evidence(text[last.start : stop], last.start, stop, last.weight + weight))
+        else:
+            found.append(Evidence(text[start:end], start, end, weight))
+    found = sorted((each for each in found if each.weight), key=lambda each: -abs(each.weight))
+    return found[: how_many(top, len(found))]

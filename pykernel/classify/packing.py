@@ -56,8 +56,11 @@ def pack(
     }
     if dense is None:
         return LinearScorer(vectorizer, tables)
-    padding = -dense.vectors.dimensions % _core.VECTOR_LANES
-    rows = np.pad(slope * dense.model.weights.T, ((0, 0), (0, padding)))
+    dimensions = dense.vectors.dimensions
+    padding = -dimensions % _core.VECTOR_LANES
+    rows = np.pad(slope * dense.model.weights[:dimensions].T, ((0, 0), (0, padding)))
+    if dense.polarity:
+        tables["feature_weights"] = slope * dense.model.weights[dimensions].astype(np.float64)
     tables["dense_weights"] = np.ascontiguousarray(rows, np.float32)
     tables["bias"] = slope * (model.bias + dense.model.bias).astype(np.float64)
-    return LinearScorer(vectorizer, tables, dense.vectors)
+    return LinearScorer(vectorizer, tables, dense.vectors, dense.polarity)

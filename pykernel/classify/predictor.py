@@ -4,6 +4,7 @@ from __future__ import annotations
 
 lazy import numpy as np
 
+from pykernel.classify.gated import GatedPredictor
 from pykernel.classify.link import SoftplusLink
 from pykernel.classify.scorer import LinearScorer
 
@@ -64,5 +65,8 @@ class LinearPredictor:
         labels: tuple[Label, ...],
         vectors: WordVectors | None,
     ) -> LinearPredictor:
-        scorer = LinearScorer.from_state(state, vectorizer, vectors)
+        polarity = None
+        if "polarity" in state:
+            polarity = GatedPredictor(state["polarity"], vectorizer.analyzer.segmenter)
+        scorer = LinearScorer.from_state(state, vectorizer, vectors, polarity)
         return cls(scorer, SoftplusLink.from_state(state), labels)

@@ -10,6 +10,7 @@ from pykernel._model import from_state, require_savable, state_of
 from pykernel.classify.base import BaseTextClassifier
 from pykernel.classify.predictor import LinearPredictor
 from pykernel.features import TextVectorizer, WordVectors, default_vectors
+from pykernel.segment import default_segmenter
 lazy from pykernel._labels import label_array, label_sets, plain_label
 lazy from pykernel.classify import self_training, training
 lazy from pykernel.classify.calibration import Calibration
@@ -18,6 +19,7 @@ lazy from pykernel.classify.examples import Examples, Features
 lazy from pykernel.classify.multilabel import MultiLabelPredictor, logistic
 lazy from pykernel.classify.multilabel_training import train_multilabel
 lazy from pykernel.classify.nearest import NearestPredictor, Openings
+lazy from pykernel.classify.polarity_feature import useful_polarity
 lazy from pykernel.features.defaults import default_features
 lazy from pykernel.features.vectorizer import learn_terms
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from pykernel._container import State
     from pykernel._types import Doubles, Label, LabelArray, Prediction, Text
     from pykernel.classify.explanation import Evidence, Neighbor
+    from pykernel.classify.gated import GatedPredictor
     from pykernel.classify.predictor import TextPredictor
     from pykernel.segment import Segmenter
 
@@ -60,7 +63,8 @@ class TextClassifier(BaseTextClassifier):
     vectors : "auto", WordVectors or None, default="auto"
         Word vectors, by which a linear model knows words that its training texts lack. Their weight
         is chosen on held-out texts. "auto" is the bundled ones, for "linear" with the default
-        features, unless the texts are long documents. They are saved with the model.
+        features, unless the texts are long documents; and where up to 5,000 texts differ by
+        sentiment, the bundled polarity model too. They are saved with the model.
     class_weight : "balanced", dict or None, default=None
         What to multiply each class's probability by. "balanced" divides out its share of the
         training texts, so that rare classes are found as readily as common ones.
@@ -216,7 +220,9 @@ class TextClassifier(BaseTextClassifier):
     def _features(self, vectorizer: TextVectorizer, examples: Examples) -> Features:
         classes = None if examples.several else examples.classes
         terms = learn_terms(vectorizer, examples.texts, classes)
-        return Features.of(examples, terms, self._chosen_vectors(examples.texts), self.n_jobs)
+        vectors = self._chosen_vectors(examples.texts)
+        polarity = None if vectors is None else self._chosen_polarity(examples)
+        return Features.of(examples, terms, vectors, polarity, self.n_jobs)
 
     def _second_plan(
         self,
@@ -243,6 +249,13 @@ class TextClassifier(BaseTextClassifier):
         is_default = self.method == "linear" and self.vectorizer is None
         are_short = sum(map(len, texts)) < LONG_DOCUMENT * len(texts)
         return default_vectors() if is_default and are_short else None
+
+    def _chosen_polarity(self, examples: Examples) -> GatedPredictor | None:
+        """It goes with the bundled vectors, and needs the bundled segmenter."""
+        has_defaults = self.vectors == "auto" and self.segmenter in (None, default_segmenter())
+        if examples.several or not has_defaults:
+            return None
+        return useful_polarity(examples.texts, examples.classes, self.n_jobs)
 
     def _new_vectorizer(self, n_texts: int) -> TextVectorizer:
         if self.vectorizer is None:

@@ -16,6 +16,7 @@ from pykernel.cli.writer_base import Rows
 from pykernel.tables.cells import ABSENT
 
 Prediction = tuple[object, float]
+Scored = tuple[object, float, float]  # with the text's polarity too
 Answer = Callable[[Batch], Iterable[Sequence[object]]]  # a command's own cells, for each text
 
 
@@ -84,19 +85,18 @@ def _joined(columns: Columns, rows: Rows, answers: Iterable[Sequence[object]]) -
 
 def label_texts(
     args: Namespace,
-    classify: Callable[[Batch], Iterable[Prediction]],
+    classify: Callable[[Batch], Iterable[Prediction | Scored]],
     extra: str | None = None,
     *,
-    scored: bool = False,
+    own: Sequence[str] = ("label", "probability"),
 ) -> None:
-    """Give each text a label and its probability; if `scored`, also that of "positive"."""
+    """Give each text a label and its probability. A table gets all the columns `own`."""
     source = options.source(args)._replace(extra=extra)
-    own = ("label", "probability", "score") if scored else ("label", "probability")
     blanks = 0
 
-    def predict(batch: Batch) -> list[Prediction | None]:
+    def predict(batch: Batch) -> list[Prediction | Scored | None]:
         nonlocal blanks
-        found: list[Prediction | None] = list(classify(batch))
+        found: list[Prediction | Scored | None] = list(classify(batch))
         if not all(map(str.strip, batch.texts)):
             for at, (text, title) in enumerate(
                 zip(batch.texts, batch.extras or batch.texts, strict=True)
@@ -108,8 +108,6 @@ def label_texts(
 
     def answer(batch: Batch) -> Iterable[Sequence[object]]:
         blank = (None,) * len(own)
-        if scored:
-            return [(*each, _positive_share(*each)) if each else blank for each in predict(batch)]
         return [each or blank for each in predict(batch)]
 
     def plain(batch: Batch) -> str:
@@ -125,10 +123,6 @@ def label_texts(
     answer_texts(args, source, own, answer, plain)
     if blanks:
         source.warn(f"blank texts ({blanks:,}) got no answer")
-
-
-def _positive_share(label: object, probability: float) -> float:
-    return probability if label == "positive" else 1 - probability
 
 
 def field(text: str) -> str:

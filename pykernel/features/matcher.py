@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pykernel import _core
 from pykernel._core import EntryFlag
 from pykernel._types import Floats, Integers
+from pykernel.features.constructions import PAIR, constructions, flags_of_term
 from pykernel.features.stream import WordStream
 from pykernel.segment import Segmenter, default_segmenter
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from pykernel._container import State, Tables
 
 BATCH = 20_000  # texts that a stream holds at once
+TRAILING_FLAGS = EntryFlag.TRAILING | EntryFlag.CLOSING
 
 
 class ModifierWindow(NamedTuple):
@@ -93,11 +95,15 @@ class Matcher:
 
         flags = dict.fromkeys(terms, EntryFlag.TERM)
         n_terms = len(flags)
+        pairs = _add_pairs(flags) if modifiers else []
+        if modifiers:
+            _add_constructions(flags, n_terms)
         for word in factors:
             flags.setdefault(word, 0)
-        flags |= dict.fromkeys(fold(negators, segmenter), EntryFlag.NEGATOR)
+        for word in fold(negators, segmenter):
+            flags[word] = EntryFlag.NEGATOR | flags.get(word, 0) & TRAILING_FLAGS
         flags |= dict.fromkeys(fold(contrasts, segmenter), EntryFlag.CONTRAST)
-        tables = _core.build_matcher(segmenter, flags, factors, window or ModifierWindow())
+        tables = _core.build_matcher(segmenter, flags, factors, pairs, window or ModifierWindow())
         return cls(segmenter, tables, n_terms)
 
     def survey(self, texts: Iterable[str]) -> tuple[Sentences, Mentions]:
@@ -124,6 +130,25 @@ class Matcher:
     @classmethod
     def from_state(cls, state: State, segmenter: Segmenter) -> Self:
         return cls(segmenter, state["tables"], state["n_terms"])
+
+
+def _add_pairs(flags: dict[str, int]) -> list[tuple[int, int, int]]:
+    """Add the halves of the pairs. Gives the entries of each one's subject, scale and term."""
+    pairs = [found for term in flags if "~" in term and (found := PAIR.fullmatch(term))]
+    for pair in pairs:
+        subject, scale = pair.groups()
+        flags[subject] = flags.get(subject, 0) | EntryFlag.SUBJECT
+        flags[scale] = flags.get(scale, 0) | EntryFlag.SCALE
+    entries = {word: entry for entry, word in enumerate(flags, 1)}
+    return [(entries[pair[1]], entries[pair[2]], entries[pair[0]]) for pair in pairs]
+
+
+def _add_constructions(flags: dict[str, int], n_terms: int) -> None:
+    for term in islice(flags, n_terms):
+        flags[term] |= flags_of_term(term)
+    for word, added in constructions().items():
+        # A negator is no term, even to a model whose terms are all the words of a corpus.
+        flags[word] = added if added & EntryFlag.NEGATOR else flags.get(word, 0) | added
 
 
 def _sentences(found: _core.SentenceArrays) -> Sentences:

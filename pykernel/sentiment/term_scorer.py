@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
-
-from pykernel._types import Doubles
-from pykernel.classify.explanation import Evidence
-from pykernel.classify.linear import Weights
 from pykernel.classify.packing import pack
-from pykernel.classify.scorer import LinearScorer
-from pykernel.features.compiled import CompiledVectorizer
-from pykernel.segment import Segmenter
+from pykernel.classify.scorer import LinearScorer, load_scorer, scorer_state
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Self
+
     from pykernel._container import State
+    from pykernel._types import Doubles
+    from pykernel.classify.explanation import Evidence
+    from pykernel.classify.linear import Weights
+    from pykernel.features.compiled import CompiledVectorizer
+    from pykernel.segment import Segmenter
 
 # With fewer texts than this in a class, a fold holds out less than two, which says too little.
 FEW_TEXTS = 10
-
-
-def scorer_state(scorer: LinearScorer) -> State:
-    """Without the segmenter."""
-    return {"terms": scorer.vectorizer.to_state(), "tables": scorer.to_state()}
-
-
-def load_scorer(state: State, segmenter: Segmenter) -> LinearScorer:
-    vectorizer = CompiledVectorizer.from_state(state["terms"], segmenter)
-    return LinearScorer.from_state(state["tables"], vectorizer)
 
 
 class TermScorer:

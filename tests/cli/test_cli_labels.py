@@ -7,6 +7,8 @@ import pytest
 import pykernel as pk
 from tests.commands import TOPICS, read_csv, write
 
+pytestmark = pytest.mark.usefixtures("scratch_folder")
+
 ROWS = [("足球比赛", "3"), ("银行利率", "4"), ("足球比赛 银行利率", "3;4"), ("红烧排骨", "5")]
 
 

@@ -53,7 +53,7 @@ def export():
 
 
 def test_a_sheet_comes_back_with_its_answers(run, export):
-    run("polarity", export, "--output", "out.xlsx")
+    run("polarity", export, "--force", "--output", "out.xlsx")
     header, *rows = read_sheet("out.xlsx")
     assert (header, [row[:5] for row in rows]) == (HEADER + OWN, ROWS)
     glad, sorry = pk.polarity(["质量很好，非常满意", "太差了，非常失望"])

@@ -90,10 +90,12 @@ def test_mutual_information_reaches_unlisted_words():
 @pytest.mark.parametrize("sampling", ["cluster", "random", "names"])
 def test_the_papers_form_matches_plain_python(sampling):
     texts, _ = posts()
+    texts += [f"{one}，{other}" for one, other in zip(texts[:60], texts[60:120], strict=True)]
     model = MIEmotion(method="paper", sampling=sampling, n_tags=2).fit(texts)
     tags = {name: dict.fromkeys(words, 1) for name, words in model.tags_.items()}
-    assert all(len(words) <= 5 for words in tags.values()) and tags["anger"]
+    assert all(len(words) <= 2 for words in tags.values()) and tags["anger"]
     plain = PlainMI([text.replace("，", " , ").split() for text in texts], tags)
-    for text in texts[:10]:
+    for text in texts[:5] + texts[-5:]:
         odds = np.exp(plain.centralities(text.replace("，", " , ").split()))
+        assert np.ptp(odds) > 1e-4
         assert_allclose(model.predict_proba([text])[0], odds / odds.sum(), atol=1e-5)

@@ -25,8 +25,8 @@ from pykernel.sentiment.subjectivity.fuzzy import memberships
 
 PARTS = "屏幕 电池 外壳 音质 按键 信号".split()
 SIDES = {
-    "positive": ("不错 漂亮 满意 出色".split(), "细密 透亮".split()),
-    "negative": ("糟糕 失望 难看 差劲".split(), "发飘 松垮".split()),
+    "positive": ("不错 漂亮 满意 出色".split(), "细密 匀净".split()),
+    "negative": ("糟糕 失望 难看 差劲".split(), "发飘 晃荡".split()),
 }
 
 
@@ -98,8 +98,8 @@ RULES = LexiconPolarity()
 @pytest.mark.parametrize("method", ["adaptive", "paper"])
 def test_fitting_learns_the_fields_words(method, glad):
     model = LexiconPolarity(method=method).fit(field(600, glad=glad)[0])
-    assert RULES.decision_function(["屏幕非常透亮"])[0] == 0
-    assert model.predict(["屏幕非常透亮", "按键非常松垮"]).tolist() == ["positive", "negative"]
+    assert RULES.decision_function(["屏幕非常匀净"])[0] == 0
+    assert model.predict(["屏幕非常匀净", "按键非常晃荡"]).tolist() == ["positive", "negative"]
     assert model.score(*field(200, 1, glad)) > 0.97
 
 
@@ -166,7 +166,7 @@ def test_growing_a_lexicon():
         entry.word: entry.polarity for entry in grown.entries if entry.word not in Lexicon.bundled()
     }
     assert new.keys().isdisjoint([*PARTS, "昨天", "包裹"])
-    assert (new["透亮"], new["松垮"]) == (1, -1) and grown.polarity("开心") == 1
+    assert (new["匀净"], new["晃荡"]) == (1, -1) and grown.polarity("开心") == 1
     with pytest.raises(ValueError, match="both positive and negative"):
         grow_lexicon(["很好"])
 

@@ -37,9 +37,10 @@ PK_INLINE float dot(std::span<const float> vector, const float* other) {
 }  // namespace
 
 LinearScorer::LinearScorer(const Vectorizer& vectorizer, const WordVectors* vectors,
-                           const Tables& tables)
+                           const TextFeature* feature, const Tables& tables)
     : vectorizer_(vectorizer),
       vectors_(vectors),
+      feature_(feature),
       bias_(table<double>(tables, "bias")),
       weights_(table<std::int16_t>(tables, "weights", vectorizer.width() * outputs() + kPadding)),
       scale_(table<double>(tables, "scale", 1)[0]) {
@@ -47,6 +48,7 @@ LinearScorer::LinearScorer(const Vectorizer& vectorizer, const WordVectors* vect
     if (vectors != nullptr) {
         dense_weights_ = table<float>(tables, "dense_weights", outputs() * vectors->stride());
     }
+    if (feature != nullptr) feature_weights_ = table<double>(tables, "feature_weights", outputs());
 }
 
 LinearScorer::Features LinearScorer::features(const Document& document,
@@ -66,6 +68,8 @@ DocumentScores LinearScorer::score(const Document& document, ScoringMemory& memo
     const auto scores = memory.scores.take(width);
     vectorized([&]<std::size_t Bytes>() PK_KERNEL {
         if (width == 2) return add_columns<2>(row, weights_.data(), 2, scores);
+        if (width <= 4) return add_columns<4>(row, weights_.data(), width, scores);
+        if (width <= 8) return add_columns<8>(row, weights_.data(), width, scores);
         for (const Entry entry : row) {
             __builtin_prefetch(&weights_[entry.column * width]);
             __builtin_prefetch(&weights_[entry.column * width + width]);
@@ -82,7 +86,10 @@ DocumentScores LinearScorer::score(const Document& document, ScoringMemory& memo
             }
         });
     }
-    return {scores, !row.empty() || !found.vector.empty()};
+    const double value = feature_ == nullptr ? 0 : feature_->value(document.text);
+    for (std::size_t j = 0; j < feature_weights_.size(); ++j)
+        scores[j] += value * feature_weights_[j];
+    return {scores, !row.empty() || !found.vector.empty() || value != 0};
 }
 
 std::vector<WeighedWord> LinearScorer::explain(const Document& document,

@@ -11,7 +11,7 @@
 //     x[0] = 0.01 · (0.6 · 100 + 0.8 · -40) + 0.5 = 0.78      x[1] = -0.78
 //
 // With word vectors, the text's vector times "dense_weights" is added. Those are floats, with a row
-// for each output.
+// for each output. With a TextFeature, its value times "feature_weights" is added too.
 #pragma once
 
 #include "core/features/vectorizer.hpp"
@@ -29,12 +29,20 @@ struct DocumentScores {
     bool has_terms;  // if not, the values are only the bias
 };
 
+// One number that another model gives a text, such as its polarity.
+class TextFeature {
+  public:
+    virtual ~TextFeature() = default;
+    virtual double value(Text text) const = 0;
+};
+
 class LinearScorer {
   public:
     static constexpr std::size_t kPadding = 16;
 
-    // `vectors` may be null.
-    LinearScorer(const Vectorizer& vectorizer, const WordVectors* vectors, const Tables& tables);
+    // `vectors` and `feature` may be null.
+    LinearScorer(const Vectorizer& vectorizer, const WordVectors* vectors,
+                 const TextFeature* feature, const Tables& tables);
 
     std::size_t outputs() const { return bias_.size(); }
 
@@ -59,10 +67,12 @@ class LinearScorer {
 
     const Vectorizer& vectorizer_;
     const WordVectors* vectors_;
+    const TextFeature* feature_;
     std::span<const double> bias_;
     std::span<const std::int16_t> weights_;
     double scale_;
     std::span<const float> dense_weights_;
+    std::span<const double> feature_weights_;
 };
 
 // Calls visit(i, memory) for each document, on `jobs` threads.

@@ -1,20 +1,26 @@
 // Finds a lexicon's entries among a text's words, and what negation and degree make of them.
 //
 // Entries are numbered from 1, and 0 is any other word. The table "roles" has one EntryRole for
-// each, and the weights that `score` takes have two rows for each: as it stands, and negated.
+// each.
 //
-//     entry   word   flags      degree   weights
-//       0            0            0       0     0
-//       1     好     kTerm        0       1    -1.5
-//       2     很     0            1.5     0     0
-//       3     不     kNegator     0       0     0
+//     entry   word        flags      degree
+//       0                 0            0
+//       1     好          kTerm        0
+//       2     价格~高     kTerm        0
+//       3     很          0            1.5
+//       4     不          kNegator     0
+//       5     价格        kSubject     0
+//       6     高          kScale       0
 //
-// 很好 mentions entry 1 with plain = 1.5, and scores 1.5. 不好 has reversed = 1, and scores -1.5.
+// 很好 mentions entry 1 with plain = 1.5, and 不好 has reversed = 1. The table "pairs" holds
+// {5, 6, 2}, so 价格不高 mentions entry 2, reversed.
 #pragma once
 
 #include <utility>
 
-#include "core/classify/linear_scorer.hpp"
+#include "core/segment/segmenter.hpp"
+#include "core/text/details.hpp"
+#include "core/text/passages.hpp"
 #include "core/text/sentences.hpp"
 
 namespace pk {
@@ -22,7 +28,21 @@ namespace pk {
 // Model files hold these.
 struct EntryRole {
     using Stored = std::uint32_t;
-    enum Flag : std::uint8_t { kTerm = 1, kNegator = 2, kContrast = 4 };
+    enum Flag : std::uint16_t {
+        kTerm = 1,
+        kNegator = 2,
+        kContrast = 4,
+        kTrailing = 8,        // a negator that acts on the term just before it: 高兴不起来
+        kRhetorical = 16,     // reverses its clause: 难道
+        kQuestion = 32,       // 吗
+        kBarrier = 64,        // no negator reaches past it: 没见过这么差的
+        kDrawnOut = 128,      // a term that may be repeated, or carry a skin tone: 棒棒棒
+        kInterjection = 256,  // a term on which no modifier acts, such as an emoji
+        kSubject = 512,       // the two halves of a pair
+        kScale = 1024,
+        kClosing = 2048,  // it is trailing only at the end of a clause: 一点问题都没有
+        kOpening = 4096,  // it is a contrast only at the start of one: 很快，就是有点贵
+    };
 
     std::uint32_t flags;
     float degree;  // what it multiplies a term by, or 0
@@ -43,6 +63,14 @@ struct ModifierWindow {
     std::uint32_t once;      // 1 if only a term's first mention counts
 };
 
+// A term whose sign depends on its subject, as entries. Model files hold these, sorted.
+struct EntryPair {
+    using Stored = std::uint32_t;
+    std::uint32_t subject, scale, term;
+
+    auto operator<=>(const EntryPair&) const = default;
+};
+
 struct Word {
     Span span;
     std::uint32_t entry;  // from 1, or 0
@@ -51,6 +79,8 @@ struct Word {
 
 struct Mention {
     std::uint32_t word, sentence;
+    std::uint32_t entry;
+    std::uint32_t subject;  // the other word of a pair, or else `word`
     float plain, reversed;  // how strongly it says the entry, and the opposite
 };
 
@@ -76,15 +106,19 @@ struct MatchMemory {
     std::vector<std::uint32_t> seen_entries;
     TokenEnds tokens;  // the segmenter's
     std::vector<Word> words;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> paired;  // each scale and its subject
     std::vector<Sentence> sentences;
     std::vector<Mention> mentions;
+    bool ends_in_a_turn =
+        false;  // 但是 follows the last mention, so the point is in unlisted words
 };
 
 class Matcher {
   public:
     // Entry i + 1 is words[i], and has roles[i].
     static Tables build(const Segmenter& segmenter, const std::vector<Text>& words,
-                        std::vector<EntryRole> roles, ModifierWindow window);
+                        std::vector<EntryRole> roles, std::vector<EntryPair> pairs,
+                        ModifierWindow window);
 
     Matcher(const Segmenter& segmenter, const Tables& tables);
 
@@ -98,27 +132,38 @@ class Matcher {
     // a modifier is parted from the entry that the segmenter joined it to.
     void find_words(const CutText& text, MatchMemory& memory) const;
 
-    // texts × width: Σ plain · weights[entry][0] + reversed · weights[entry][1].
-    // Unless it is null, `terms` adds its scores of the same words, so that a text is cut once.
-    Owned<double> score(const std::vector<Text>& texts, std::span<const float> weights,
-                        const LinearScorer* terms, int jobs) const;
+    // Fills all of `memory`, with only the mentions that the passage owns. A text's passages must
+    // be read in order. Unless they are wanted, `sentences` may be left empty.
+    void read(const Passage& passage, MatchMemory& memory, bool wants_sentences = false) const;
 
     Survey survey(const std::vector<Text>& texts) const;
 
-  private:
-    // Fills all of `memory`, with only the mentions that the passage owns. A text's passages must
-    // be read in order.
-    void read(const Passage& passage, MatchMemory& memory) const;
+    EntryRole role(Word word) const { return roles_[word.entry]; }
 
-    Word longest_entry(std::uint32_t start, const std::uint8_t* is_end, std::span<const Char> chars,
-                       Word& modifier) const;
+    bool is_contrast(Word word) const {
+        return role(word).is(EntryRole::kContrast) &&
+               (word.opens_clause || !role(word).is(EntryRole::kOpening));
+    }
+
+  private:
+    // The longest entry that begins at `start` and that `accepts`, or entry 0.
+    template <class Accepts>
+    Word longest_entry(std::uint32_t start, std::span<const Char> chars, Accepts accepts) const;
+
+    Word drawn_out(Word term, Span word, std::span<const Char> chars) const;
+    std::uint32_t pair_of(Word subject, Word scale) const;
+    void find_pairs(MatchMemory& memory) const;
     bool is_term(std::span<const Word> words, std::size_t i) const;
+    bool trails_term(std::span<const Word> words, std::size_t i) const;
+    bool is_asked(std::span<const Word> words, std::size_t i) const;
+    bool is_doubted(std::span<const Word> words, std::size_t i) const;
     void drop_repeats(bool opens_text, MatchMemory& memory) const;
     Mention weigh(std::span<const Word> words, std::uint32_t i) const;
 
     const Segmenter& segmenter_;
     Dictionary entries_;
     std::span<const EntryRole> roles_;
+    std::span<const EntryPair> pairs_;
     ModifierWindow window_;
 };
 

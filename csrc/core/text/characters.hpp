@@ -19,6 +19,10 @@ struct Text {
     std::size_t size = 0;
     int width = 1;
 
+    Text part(std::size_t start, std::size_t end) const {
+        return {static_cast<const char*>(data) + start * width, end - start, width};
+    }
+
     // use(a span of the code points, as they are stored)
     template <class Use>
     auto read(Use use) const {

@@ -30,9 +30,7 @@ struct Passage {
         const std::size_t start = index * kStretch;
         const std::size_t first = start - std::min(start, kMargin);
         const std::size_t last = std::min(start + kStretch + kMargin, text.size);
-        const Text part{static_cast<const char*>(text.data) + first * text.width, last - first,
-                        text.width};
-        return {part,
+        return {text.part(first, last),
                 static_cast<std::uint32_t>(first),
                 {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(start + kStretch)}};
     }

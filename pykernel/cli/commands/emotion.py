@@ -13,6 +13,7 @@ from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.scores import columns_of
 
 if TYPE_CHECKING:
+    from pykernel.sentiment import PretrainedEmotion
     from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 
 BAR = 24  # columns
@@ -62,15 +63,17 @@ def _show(args: Namespace, text: str) -> None:
         write_text(file, "".join(line.rstrip() + "\n" for line in lines or ["none"]))
 
 
-def _model(args: Namespace) -> BaseEmotionClassifier:
-    from pykernel.sentiment import BayesEmotion
+def _model(args: Namespace) -> BaseEmotionClassifier | PretrainedEmotion:
+    from pykernel.sentiment import BayesEmotion, PretrainedEmotion
     from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 
+    if not (args.model or args.lexicon or args.fine):
+        return PretrainedEmotion()
     if args.model is None:
         return BayesEmotion(load_lexicon(args), fine=args.fine)
     if args.lexicon or args.fine:
         raise ValueError("a --model has its own lexicon and categories")
     model = Classifier.load(args.model, 1).model
-    if not isinstance(model, BaseEmotionClassifier):
+    if not isinstance(model, BaseEmotionClassifier | PretrainedEmotion):
         raise ValueError(f"{args.model}: holds a {type(model).__name__}, not an emotion model")
     return model

@@ -114,6 +114,15 @@ def find_extra(source: Source, names: Sequence[str], text: int) -> int | None:
     return next((place for place in found if place != text), None)
 
 
+def find_named(source: Source, names: Sequence[str], chosen: str) -> int:
+    """The one column that the user chose, by its name or its number."""
+    found = _named(names, "", chosen)
+    if len(found) != 1:
+        many = "more than one" if found else "no"
+        raise source.error(f"{many} column {chosen!r} among {listing(names)}")
+    return found[0]
+
+
 def has_text_name(source: Source, names: Sequence[str]) -> bool:
     return bool(_named(names, "text", source.text_column))
 

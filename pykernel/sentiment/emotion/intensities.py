@@ -9,12 +9,12 @@ from pykernel.classify.bayes import Multinomial
 from pykernel.classify.linear import Linear
 from pykernel.classify.packing import pack
 from pykernel.classify.scorer import LinearScorer
+from pykernel.classify.weighted_matcher import USUAL_WINDOW, WeightedMatcher
 from pykernel.features import TextVectorizer
 from pykernel.features.matcher import Matcher, Modifiers, ModifierWindow
 from pykernel.segment import Segmenter, WhitespaceSegmenter
 from pykernel.sentiment.emotion.ontology import Ontology, numbered, weight_of
 from pykernel.sentiment.emotion.predictors import AdditivePredictor, with_evidence
-from pykernel.sentiment.weighted_matcher import USUAL_WINDOW, WeightedMatcher
 
 # The paper looks three words each way, and a modifier's effect falls with its distance.
 PAPER_WINDOW = ModifierWindow(before=3, after=3, negating=3, decay=0.7)

@@ -31,7 +31,7 @@ class MIEmotion(BaseEmotionClassifier):
         How the paper's form keeps its tags: the exemplars of their clusters, at random, or only
         the categories' names.
     n_tags : int, default=10
-        About how many it keeps for each category.
+        How many it keeps, at most, for each category.
     fine : bool, default=False
         Use the 21 categories, not the 7 classes.
     language : {"en", "zh"}, default="en"

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pykernel._labels import plain_labels
-from pykernel._types import Doubles, Mask
+from pykernel._types import Doubles, Indices, Mask
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.lexicon.categories import CLASSES, FINE, KNOWN, coarse, key_of, name_of
 from pykernel.sentiment.lexicon.entry import USUAL_INTENSITY
@@ -22,6 +22,7 @@ class Ontology(NamedTuple):
     plain: Doubles  # (words, categories): intensities
     negated: Doubles  # the same, in the opposite categories
     mild: Mask  # (words,): of a glad category, but no praise, such as 朋友
+    usual: Indices  # (words,): the category of each one's first sense
 
     @classmethod
     def of(
@@ -55,7 +56,9 @@ class Ontology(NamedTuple):
             opposite = KNOWN[key].opposite if key in KNOWN else None
             if opposite and _at_level(opposite, fine) in columns:
                 negated[rows[word], columns[_at_level(opposite, fine)]] = intensity
-        return cls(keys, list(rows), plain, negated, mild)
+        first_senses = {sense.word: str(sense.category) for sense in reversed(senses)}
+        usual = np.array([columns[_at_level(first_senses[word], fine)] for word in rows], np.intp)
+        return cls(keys, list(rows), plain, negated, mild, usual)
 
 
 def weight_of(intensities: Doubles) -> Doubles:

@@ -16,15 +16,15 @@ from pykernel import _core
 from pykernel._stored import stored_array
 from pykernel._types import Doubles, Mask, Reals, SparseMatrix
 from pykernel.classify.explanation import Evidence
-from pykernel.classify.scorer import LinearScorer
+from pykernel.classify.scorer import LinearScorer, load_scorer, scorer_state
+from pykernel.classify.weighted_matcher import WeightedMatcher, evidence_of
 from pykernel.segment import Segmenter, WhitespaceSegmenter
-from pykernel.sentiment.term_scorer import load_scorer, scorer_state
-from pykernel.sentiment.weighted_matcher import WeightedMatcher, evidence_of
 
 if TYPE_CHECKING:
     from pykernel._container import State
 
 LEAST_EVIDENCE = 0.01  # above rounding, and below what any listed word gives
+SELF_LOOP = 1e-3  # so that an emotion which shares no word with another still wins
 
 
 class EmotionScores(NamedTuple):
@@ -92,11 +92,12 @@ class AdditivePredictor:
 @dataclass(frozen=True)
 class CentralityPredictor:
     """Chen and Li's choice. An emotion is a vector over a text's words, and its logit is its degree
-    centrality: the sum of its cosines with the others."""
+    centrality: the sum of its inner products with the others."""
 
     keys: list[str]
     words: WeightedMatcher
     tags: list[list[str]]  # of each emotion
+    by_cosine: bool = False  # as the models that 0.1.0 saved were
 
     @property
     def segmenter(self) -> Segmenter:
@@ -110,17 +111,29 @@ class CentralityPredictor:
         table = self.words.term_weights[:, 0].astype(float)
         places = (found.texts, found.terms)
         counts = csr_array((np.ones(len(found.terms)), places), (len(texts), len(table)))
-        return EmotionScores(_centrality(counts, table[:, :-1]), counts @ table[:, -1] > 0)
+        return EmotionScores(
+            _centrality(counts, table[:, :-1], self.by_cosine), counts @ table[:, -1] > 0
+        )
 
     def evidence(self, text: str, columns: list[int]) -> list[list[Evidence]]:
         return _listed_evidence(self.words, text, columns)
 
     def to_state(self) -> State:
-        return {"keys": self.keys, **self.words.to_state(), "tags": self.tags}
+        return {
+            "keys": self.keys,
+            **self.words.to_state(),
+            "tags": self.tags,
+            "by_cosine": self.by_cosine,
+        }
 
     @classmethod
     def from_state(cls, state: State, segmenter: Segmenter) -> Self:
-        return cls(state["keys"], WeightedMatcher.from_state(state, segmenter), state["tags"])
+        return cls(
+            state["keys"],
+            WeightedMatcher.from_state(state, segmenter),
+            state["tags"],
+            state.get("by_cosine", True),
+        )
 
 
 type EmotionPredictor = AdditivePredictor | CentralityPredictor
@@ -140,11 +153,15 @@ def _listed_evidence(words: WeightedMatcher, text: str, columns: list[int]) -> l
     return [evidence_of(text, mentions, weights[:, column], None) for column in columns]
 
 
-def _centrality(counts: SparseMatrix, table: Doubles) -> Doubles:
+def _centrality(counts: SparseMatrix, table: Doubles, by_cosine: bool) -> Doubles:
     """(texts, emotions). Emotion c's vector for a text is counts[text] * table[:, c]."""
     used = np.unique(counts.indices)
     squares = counts.multiply(counts).tocsr()[:, used]
     table = table[used]
+    if not by_cosine:
+        return np.asarray(
+            squares @ (table * (table.sum(axis=1, keepdims=True) - (1 - SELF_LOOP) * table))
+        )
     lengths = np.sqrt(squares @ table**2)
     inverses = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
     degrees = [((squares @ (table * each[:, None])) * inverses).sum(axis=1) for each in table.T]

@@ -3,13 +3,13 @@
 import numpy as np
 
 from pykernel._types import Doubles
+from pykernel.classify.weighted_matcher import WeightedMatcher
 from pykernel.features.matcher import Matcher, Modifiers, ModifierWindow
 from pykernel.features.stream import WordStream
 from pykernel.segment import Segmenter
 from pykernel.sentiment.emotion.ontology import Ontology, numbered
 from pykernel.sentiment.emotion.predictors import AdditivePredictor, with_evidence
 from pykernel.sentiment.lexicon.entry import USUAL_INTENSITY
-from pykernel.sentiment.weighted_matcher import WeightedMatcher
 
 # These were set by judgement.
 WINDOW = ModifierWindow(before=3, once=True)

@@ -14,6 +14,7 @@ from pykernel.classify.held_out import CrossValidation, Learner
 from pykernel.classify.linear import Linear, binary_margin
 from pykernel.classify.nbsvm import NBSVM
 from pykernel.classify.packing import pack
+from pykernel.classify.weighted_matcher import USUAL_WINDOW, WeightedMatcher
 from pykernel.features.defaults import default_features
 from pykernel.features.fitting import TrainingSet
 from pykernel.features.matcher import Matcher, Modifiers
@@ -21,7 +22,6 @@ from pykernel.features.vectorizer import learn_terms
 from pykernel.segment import Segmenter
 from pykernel.sentiment.emotion.ontology import Ontology, numbered, weight_of
 from pykernel.sentiment.emotion.predictors import AdditivePredictor, with_evidence
-from pykernel.sentiment.weighted_matcher import USUAL_WINDOW, WeightedMatcher
 
 # These were set by judgement.
 COST = 0.2  # the SVM's C: posts are short and noisy

@@ -6,6 +6,7 @@ import numpy as np
 
 from pykernel._jit import kernel
 from pykernel._types import Doubles, Indices, Integers
+from pykernel.classify.weighted_matcher import WeightedMatcher
 from pykernel.cluster.exemplars import Schedule, Similarities
 from pykernel.features import Cooccurrence
 from pykernel.features.matcher import Matcher
@@ -14,7 +15,6 @@ from pykernel.segment import Segmenter
 from pykernel.sentiment.emotion.ontology import Ontology, numbered
 from pykernel.sentiment.emotion.predictors import CentralityPredictor, with_evidence
 from pykernel.sentiment.lexicon.categories import KNOWN
-from pykernel.sentiment.weighted_matcher import WeightedMatcher
 
 CANDIDATES = 200  # of a category's tags, the commonest. It bounds the clustering's time.
 # These were set by judgement.
@@ -97,10 +97,12 @@ def _candidates(
     numbers = numbered(stream.words)
     frequencies = np.bincount(stream.ids, minlength=len(numbers))
     candidates = []
-    for key, intensities in zip(ontology.keys, ontology.plain.T, strict=True):
+    for column, key in enumerate(ontology.keys):
         if only_names:
             tags = {name_tag(key): 1.0}
         else:
+            # By its usual sense only: DUTIR also lists 开心 as mockery.
+            intensities = ontology.plain[:, column] * (ontology.usual == column)
             tags = dict(zip(ontology.words, intensities, strict=True))
         present = [tag for tag, intensity in tags.items() if intensity and tag in numbers]
         present.sort(key=lambda tag: -frequencies[numbers[tag]])
@@ -112,7 +114,11 @@ def _exemplars(pmi: Doubles, count: int, random: np.random.RandomState) -> Indic
     distances = 1 / np.maximum(pmi, 1 / FURTHEST)
     similarities = Similarities(-distances, random)
     found = similarities.search(count, Schedule(damping=DAMPING)).exemplars
-    return np.unique(similarities.assign(found)) if len(found) else np.arange(count)
+    if not len(found):
+        return np.arange(count)
+    # No preference may give so few clusters, so the smallest are dropped.
+    exemplars, sizes = np.unique(similarities.assign(found), return_counts=True)
+    return np.sort(exemplars[np.argsort(-sizes, kind="stable")[:count]])
 
 
 @kernel

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
         tuple[str] | tuple[str, int] | tuple[str, int, float] | tuple[str, int, float, str | None]
     )
 
-STARTER = Path(__file__).with_name("starter.csv")
+BUNDLED = Path(__file__).with_name("bundled.csv")
 LONGEST_WORD = 1000  # characters: the core refuses to fold a longer one
-# A lexicon larger than this lists function words too, such as HowNet's 是 and 要.
+# A lexicon with more words of its own lists function words too, such as HowNet's 是 and 要.
 LARGEST_TRUSTED = 5000
 
 # These negate even where a lexicon lists them as polar words.
@@ -118,9 +118,9 @@ class Lexicon(Model):
         Returns
         -------
         Lexicon
-            Some 600 common words, model-labelled.
+            Some 4,300 words and 1,600 pairs such as 价格~高, model-labelled.
         """
-        return Lexicon.read(STARTER, "utf-8") + Lexicon(negators=negation.NEGATORS)
+        return Lexicon.read(BUNDLED, "utf-8") + Lexicon(negators=negation.NEGATORS)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the lexicon to one file.
@@ -181,16 +181,17 @@ class Lexicon(Model):
         Parameters
         ----------
         wary : bool, default=True
-            If the lexicon has over 5,000 words, leave out the single characters that the bundled
-            one lacks.
+            If over 5,000 of the words are not in the bundled lexicon, leave out the single
+            characters among those.
 
         Returns
         -------
         dict of str to float
             Each word's mean of polarity · intensity. A usual word has 1 or -1.
         """
-        is_doubtful = wary and len(self) > LARGEST_TRUSTED
-        trusted = set(Lexicon.bundled() if is_doubtful else self)
+        bundled = set(Lexicon.bundled())
+        is_doubtful = wary and len(self._senses.keys() - bundled) > LARGEST_TRUSTED
+        trusted = bundled if is_doubtful else set(self)
         scores = ((word, polarity_score(senses)) for word, senses in self._senses.items())
         return {
             word: score for word, score in scores if score and (len(word) > 1 or word in trusted)

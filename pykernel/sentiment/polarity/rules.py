@@ -9,10 +9,10 @@ import numpy as np
 
 from pykernel._types import Doubles
 from pykernel.classify.explanation import Evidence
+from pykernel.classify.weighted_matcher import USUAL_WINDOW, WeightedMatcher, evidence_of
 from pykernel.features.matcher import Matcher, Mentions
 from pykernel.segment import Segmenter
 from pykernel.sentiment.lexicon import Lexicon
-from pykernel.sentiment.weighted_matcher import USUAL_WINDOW, WeightedMatcher, evidence_of
 
 if TYPE_CHECKING:
     from pykernel._container import State
@@ -37,6 +37,7 @@ class RuleScorer:
         self.matcher = words.matcher
         self.segmenter = words.matcher.segmenter
         self._words = words
+        self._core = words.compile()
 
     @classmethod
     def of(cls, lexicon: Lexicon, segmenter: Segmenter, *, counting: bool = False) -> Self:
@@ -55,7 +56,7 @@ class RuleScorer:
         return self._words.scores(texts, n_jobs)[:, 0]
 
     def score(self, text: str) -> float:
-        return float(self._words.scores((text,))[0, 0])
+        return self._core.score(text)[0]
 
     def weigh(self, mentions: Mentions) -> Doubles:
         return self._words.weigh(mentions)[:, 0]

@@ -16,13 +16,11 @@ from pykernel.sentiment.binary import binary_proba, likelier
 from pykernel.sentiment.lexicon import Lexicon
 from pykernel.sentiment.lexicon.growth import grow_lexicon
 from pykernel.sentiment.polarity.rules import RuleScorer
+from pykernel.sentiment.pretrained import NEUTRAL, SIDES
 from pykernel.sentiment.term_scorer import TermScorer
 
 if TYPE_CHECKING:
     from pykernel._container import State
-
-SIDES = ("negative", "positive")
-NEUTRAL = "neutral"
 
 
 class SidePredictor:

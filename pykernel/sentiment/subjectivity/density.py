@@ -12,10 +12,10 @@ from pykernel import _core
 from pykernel._stored import stored_reals
 from pykernel._types import Doubles, Mask, SparseMatrix
 from pykernel.classify.explanation import Evidence
+from pykernel.classify.weighted_matcher import evidence_of
 from pykernel.features.matcher import Matcher, fold
 from pykernel.segment import Segmenter, default_tagger
 from pykernel.sentiment.lexicon import Lexicon
-from pykernel.sentiment.weighted_matcher import evidence_of
 
 if TYPE_CHECKING:
     from pykernel._container import State

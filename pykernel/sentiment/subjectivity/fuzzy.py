@@ -6,11 +6,15 @@ from numpy.typing import ArrayLike
 from pykernel._types import Doubles
 
 MAX_ITERATIONS = 100  # a guard
+# The share at each end that is clipped, or a few extreme scores would take a centre to themselves.
+# Chosen on training sentences.
+TAIL = 0.1
 NUDGE = 0.1  # in standard deviations: it parts the first centres even where most scores are equal
 
 
 def three_means(values: Doubles) -> Doubles:
     """The centres of one-dimensional k-means, rising."""
+    values = np.clip(values, *np.quantile(values, [TAIL, 1 - TAIL]))
     centres = np.quantile(values, [1 / 6, 1 / 2, 5 / 6])
     centres += np.array([-1, 0, 1]) * (NUDGE * values.std() + 1e-9)
     for _ in range(MAX_ITERATIONS):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from pykernel import _core
 from pykernel._stored import stored_array
 from pykernel._types import Doubles, Floats, Reals
 from pykernel.classify.explanation import Evidence, how_many
@@ -49,13 +50,16 @@ class WeightedMatcher:
         """(terms, 2, outputs)"""
         return self._table[1 : self.matcher.n_terms + 1]
 
+    def compile(self, plus: LinearScorer | None = None, damping: float = 0) -> _core.LexicalScorer:
+        """The scorer of these weights. `plus` adds its scores in the same pass."""
+        terms = None if plus is None else plus.core
+        return _core.LexicalScorer(self.matcher.core, self._table, terms, damping)
+
     def scores(
         self, texts: Iterable[str], n_jobs: int | None = 1, plus: LinearScorer | None = None
     ) -> Doubles:
-        """(texts, outputs): the sums over the mentions. `plus` adds its scores in the same pass."""
-        terms = None if plus is None else plus.core
-        sums = self.matcher.core.score(texts, self._table, terms, n_jobs)
-        return np.asarray(sums).reshape(-1, self.n_outputs)
+        """(texts, outputs): the sums over the mentions, and the scores of `plus`."""
+        return np.asarray(self.compile(plus).scores(texts, n_jobs)).reshape(-1, self.n_outputs)
 
     def weigh(self, mentions: Mentions) -> Doubles:
         """(mentions, outputs): what each adds to `scores`."""

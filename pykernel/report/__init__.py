@@ -1,0 +1,1 @@
+"""The page that `pykernel report` writes: what a file of reviews says."""
