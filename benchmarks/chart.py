@@ -16,11 +16,13 @@ TABLES = {
     "jieba start": "jieba start and edits",
     "lattice": "Viterbi, forward-backward",
     "hmmlearn": "hmmlearn drop-in",
+    "emissions": "its other models",
     "crf fit": "CRF training",
     "crf predict": "CRF tagging and opening",
     "vectorize": "vectorizer",
     "scores": "feature scores",
     "search": "cosine search",
+    "large search": "the same, among many sentences",
     "search drop-ins": "scikit-learn drop-ins",
     "partition": "graph partitioning",
     "chameleon": "CHAMELEON",
@@ -28,6 +30,7 @@ TABLES = {
     "affinity": "affinity propagation",
     "fit": "training a classifier",
     "latency": "classifying one text",
+    "bundled-speed": "polarity and emotion",
     "cooccurrence": "co-occurrence",
 }
 # Those in which every cell is our time, with the ratio to its row's peer.
@@ -54,7 +57,7 @@ def ratios(page: str, name: str) -> list[float]:
 
 
 def draw_summary(page: Path, picture: Path) -> None:
-    text, figure = page.read_text(encoding="utf-8"), Figure((8, 6.2), layout="constrained")
+    text, figure = page.read_text(encoding="utf-8"), Figure((8, 6.8), layout="constrained")
     axes = figure.subplots()
     titles = TABLES | GRIDS
     for place, name in enumerate(titles):

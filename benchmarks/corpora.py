@@ -3,6 +3,8 @@
 import functools
 import json
 import lzma
+import random
+import re
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
@@ -78,6 +80,15 @@ class Corpora:
 
     def restaurants(self) -> list[dict[str, object]]:
         return [*map(json.loads, _lines(self.folder / "reviews/restaurants.jsonl.xz"))]
+
+    def news_sentences(self) -> list[str]:
+        """In an order that is random but fixed."""
+        articles = _lines(self.folder / "text/news-2023.txt.xz")
+        found = [
+            each for text in articles for each in re.split("(?<=[。！？])", text) if each.strip()
+        ]
+        random.Random(0).shuffle(found)
+        return found
 
     def posts(self) -> list[str]:
         if self.public:

@@ -2,13 +2,14 @@ from collections.abc import Callable
 from typing import final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pykernel._sparse import Csr, CsrPattern
 from pykernel._types import Classes, Doubles, Floats, Integers, Reals
 from pykernel.sequence.lattice import Scores
 from pykernel.sequence.training import Settings
 
+type _Layout = tuple[NDArray[np.uint8], ...]
 type _CsrCopy = tuple[NDArray[np.int64], NDArray[np.int32], Floats]  # indptr, indices, data
 type _Neighbors = tuple[Floats, NDArray[np.int64]]  # similarities, ids
 
@@ -76,7 +77,27 @@ class GroupedIndex:
 
 @final
 class CosineIndex:
-    def __init__(self, rows: Csr, by_product: bool, /) -> None: ...
+    def __init__(
+        self, rows: Csr, ids: NDArray[np.int64], next_id: int, by_product: bool, layout: _Layout, /
+    ) -> None: ...
     def search(self, queries: Csr, k: int, jobs: int, /) -> _Neighbors: ...
-    def rows(self) -> _CsrCopy: ...
+    def add(self, rows: Csr, /) -> int: ...
+    def remove(self, ids: NDArray[np.int64], /) -> None: ...
+    def snapshot(self) -> tuple[_CsrCopy, NDArray[np.int64], int, _Layout]: ...
+    def size(self) -> int: ...
     def columns(self, row: int, /) -> NDArray[np.int32]: ...
+
+def similar_pairs(
+    queries: Csr | None, rows: Csr, threshold: float, by_product: bool, most: int, jobs: int, /
+) -> _CsrCopy: ...
+def gaussian_log_densities(
+    points: ArrayLike, means: ArrayLike, whiteners: ArrayLike, constants: ArrayLike, /
+) -> NDArray[np.float64]: ...
+def count_documents(
+    pattern: CsrPattern,
+    values: ArrayLike,
+    classes: ArrayLike,
+    order: ArrayLike,
+    table: NDArray[np.int32],
+    /,
+) -> None: ...

@@ -459,3 +459,19 @@ class GatedClassifier:
 class OpinionFinder:
     def __new__(cls, polarity: LexicalScorer, tagger: PosTagger, classes: bytes) -> Self: ...
     def find(self, texts: Iterable[str], n_jobs: int | None) -> memoryview[int]: ...
+
+@final
+class HierarchyScorer:
+    def __new__(
+        cls,
+        rules: LexicalScorer,
+        svm: LinearScorer,
+        subjectivity: Sequence[NDArray[np.float64]],
+        polarity: Sequence[NDArray[np.float64]],
+        *,
+        outer: float,
+        title: float,
+        length_power: float,
+        objective: float,
+    ) -> Self: ...
+    def total(self, title: str, text: str, /) -> float: ...

@@ -68,6 +68,10 @@ def makers():
     yield "TextVectorizer", features.TextVectorizer(cutter, char_ngrams=(1, 2)).fit(TEXTS)
     yield "Cooccurrence", features.Cooccurrence(segmenter=cutter).fit(TEXTS)
     yield "CosineIndex", neighbors.CosineIndex(X)
+    changed = neighbors.CosineIndex(X)
+    changed.add(X[:2] + 1)
+    changed.remove(1)
+    yield "CosineIndex-changed", changed
     for name in "KNNClassifier", "GISClassifier", "CentroidClassifier", "NaiveBayes":
         yield name, getattr(classify, name)().fit(X, LABELS[:4])
     for method in "linear", "knn", "gis":

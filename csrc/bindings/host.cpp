@@ -42,9 +42,20 @@ int guarded(Arguments... arguments) {
     }
 }
 
-void new_cosine_index(const SparseRows& rows, bool by_product,
-                      std::shared_ptr<const CosineIndex>& index) {
-    index = std::make_shared<CosineIndex>(rows, by_product);
+void new_cosine_index(const IndexSource& source, std::shared_ptr<LiveIndex>& index) {
+    index = std::make_shared<LiveIndex>(source);
+}
+
+void add_rows(LiveIndex& index, const SparseRows& rows, std::int64_t& first_id) {
+    first_id = index.add(rows);
+}
+
+void remove_rows(LiveIndex& index, std::span<const std::int64_t> ids) { index.remove(ids); }
+
+void snapshot_of(LiveIndex& index, LiveIndex::Snapshot& snapshot) { snapshot = index.snapshot(); }
+
+void columns_of(const LiveIndex& index, std::int64_t id, std::vector<std::int32_t>& columns) {
+    columns = index.columns_of(id);
 }
 
 void new_grouped_index(const SparseRows& centroids, const SparseRows& members,
@@ -58,9 +69,9 @@ void search_grouped_index(const GroupedIndex& index, const SparseRows& queries, 
     index.search(queries, groups, k, jobs, similarities, ids);
 }
 
-void search_cosine_index(const CosineIndex& index, const SparseRows& queries, std::size_t k,
+void search_cosine_index(const LiveIndex& index, const SparseRows& queries, std::size_t& k,
                          int jobs, float* similarities, std::int64_t* ids) {
-    index.search(queries, k, jobs, similarities, ids);
+    k = index.search(queries, k, jobs, similarities, ids);
 }
 
 // solve(the sequence, as a batch of one)
@@ -120,10 +131,16 @@ constexpr Api kOwn{
     .expected_counts = guarded<expected_counts>,
     .largest_error = guarded<largest_error>,
     .reestimate = guarded<reestimate>,
+    .gaussian_log_densities = guarded<gaussian_log_densities>,
     .train_crf = guarded<train_crf>,
     .train_svm = guarded<train_svm>,
     .new_cosine_index = guarded<new_cosine_index>,
     .search_cosine_index = guarded<search_cosine_index>,
+    .add_rows = guarded<add_rows>,
+    .remove_rows = guarded<remove_rows>,
+    .snapshot_of = guarded<snapshot_of>,
+    .columns_of = guarded<columns_of>,
+    .find_similar_pairs = guarded<find_similar_pairs>,
     .new_grouped_index = guarded<new_grouped_index>,
     .search_grouped_index = guarded<search_grouped_index>,
     .dot_products = guarded<dot_products>,

@@ -27,6 +27,23 @@ cdef extern from "core/lexicon/opinions.hpp" namespace "pk" nogil:
         kOther, kNoun, kVerb, kAdjective, kNumber, kParticle, kPause
 
 
+cdef extern from "core/lexicon/hierarchy.hpp" namespace "pk" nogil:
+    cdef cppclass SentenceCrf:
+        SentenceCrf(ConstSpan[double], ConstSpan[double]) except +translate
+
+    cdef struct HierarchyWeights:
+        double outer
+        double title
+        double length_power
+        double objective
+
+    cdef cppclass CHierarchyScorer "pk::HierarchyScorer":
+        CHierarchyScorer(
+            const CLexicalScorer&, const CLinearScorer&, SentenceCrf, SentenceCrf, HierarchyWeights
+        ) except +translate
+        double total(Text, Text) except +translate
+
+
 class WordClass:
     """What a part of speech does in an opinion."""
     OTHER = <int>CWordClass.kOther
@@ -144,3 +161,52 @@ cdef class OpinionFinder:
         with nogil:
             found = deref(self.core).find(chars, jobs)
         return view_of(found)
+
+
+cdef SentenceCrf* new_sentence_crf(crf) except NULL:
+    cdef Borrowed weights = borrow(crf[0])
+    cdef Borrowed transitions = borrow(crf[1])
+    return new SentenceCrf(
+        span_of[double](weights.array, "weights"), span_of[double](transitions.array, "transitions")
+    )
+
+
+@cython.final
+cdef class HierarchyScorer:
+    cdef unique_ptr[CHierarchyScorer] core
+    cdef LexicalScorer rules
+    cdef LinearScorer svm
+
+    def __cinit__(
+        self,
+        LexicalScorer rules not None,
+        LinearScorer svm not None,
+        subjectivity,
+        polarity,
+        *,
+        double outer,
+        double title,
+        double length_power,
+        double objective,
+    ):
+        cdef unique_ptr[SentenceCrf] first, second
+        cdef HierarchyWeights weights = HierarchyWeights(outer, title, length_power, objective)
+        first.reset(new_sentence_crf(subjectivity))
+        second.reset(new_sentence_crf(polarity))
+        self.rules = rules
+        self.svm = svm
+        self.core.reset(
+            new CHierarchyScorer(
+                deref(rules.core), deref(svm.core), deref(first), deref(second), weights
+            )
+        )
+
+    def total(self, title, text, /):
+        cdef Text heading = read_text(title)
+        cdef Text body = read_text(text)
+        cdef double total
+        if heading.size + body.size < LONG_TEXT:
+            return deref(self.core).total(heading, body)
+        with nogil:
+            total = deref(self.core).total(heading, body)
+        return total

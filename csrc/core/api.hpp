@@ -6,11 +6,13 @@
 
 #include "core/classify/svm.hpp"
 #include "core/cluster/partition.hpp"
-#include "core/neighbors/cosine_index.hpp"
+#include "core/neighbors/live_index.hpp"
 #include "core/neighbors/products.hpp"
+#include "core/neighbors/similar_pairs.hpp"
 #include "core/sequence/crf_trainer.hpp"
 #include "core/sequence/decode.hpp"
 #include "core/sequence/distributions.hpp"
+#include "core/sequence/gaussian.hpp"
 
 namespace pk {
 
@@ -25,12 +27,18 @@ struct Api {
     int (*expected_counts)(const ScoredSequences&, ExpectedCounts, double* log_z);
     int (*largest_error)(Distributions, double& error);
     int (*reestimate)(Distributions old, double extra, bool keep_zeros, double* counts);
+    int (*gaussian_log_densities)(const Gaussians&, const double* points, std::size_t n_points,
+                                  double* densities);
     int (*train_crf)(const CrfProblem&, float* weights, double* transitions);
     int (*train_svm)(const SvmProblem&, float* weights, float* duals);
-    int (*new_cosine_index)(const SparseRows&, bool by_product,
-                            std::shared_ptr<const CosineIndex>& index);
-    int (*search_cosine_index)(const CosineIndex&, const SparseRows& queries, std::size_t k,
+    int (*new_cosine_index)(const IndexSource&, std::shared_ptr<LiveIndex>& index);
+    int (*search_cosine_index)(const LiveIndex&, const SparseRows& queries, std::size_t& k,
                                int jobs, float* similarities, std::int64_t* ids);
+    int (*add_rows)(LiveIndex&, const SparseRows&, std::int64_t& first_id);
+    int (*remove_rows)(LiveIndex&, std::span<const std::int64_t> ids);
+    int (*snapshot_of)(LiveIndex&, LiveIndex::Snapshot&);
+    int (*columns_of)(const LiveIndex&, std::int64_t id, std::vector<std::int32_t>& columns);
+    int (*find_similar_pairs)(const PairSearch&, SimilarPairs&);
     int (*new_grouped_index)(const SparseRows& centroids, const SparseRows& members,
                              std::span<const std::int64_t> bounds,
                              std::shared_ptr<const GroupedIndex>& index);

@@ -19,7 +19,7 @@ from pykernel._model import Model
 from pykernel._sparse import Csr
 from pykernel._stored import stored_integers
 from pykernel._types import Classes, Floats, Indices, Integers, MatrixLike, SparseMatrix
-from pykernel.neighbors.cosine import require_width
+from pykernel.neighbors.ids import require_width
 
 if TYPE_CHECKING:
     from pykernel._container import State

@@ -11,6 +11,7 @@ from pykernel import _arrays, _core
 from pykernel._sparse import Csr
 from pykernel._types import Classes, Floats
 from pykernel.classify.linear import Linear
+from pykernel.features.counting import count_documents
 
 
 class NBSVM:
@@ -64,7 +65,6 @@ def _log_count_ratios(rows: Csr, classes: Classes, n_classes: int) -> Floats:
     p is 1 + the class's documents with the term, and q the same for the other classes. The number
     `n_classes` stands for any further class.
     """
-    from pykernel.features.counting import count_documents
 
     counts = count_documents(rows, classes, n_classes + 1)
     p = counts.table[:n_classes].astype(np.float32)

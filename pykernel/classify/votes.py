@@ -50,7 +50,9 @@ class NeighborVote:
         return _arrays.tally(similarities, ids, self.classes, self.prior, weighted, calibration)
 
     def to_state(self) -> State:
-        return {"index": state_of(self.index), "classes": self.classes}
+        index = state_of(self.index)
+        index.pop("layout", None)  # it would double the file, to spare milliseconds
+        return {"index": index, "classes": self.classes}
 
     @classmethod
     def from_state(cls, state: State, n_classes: int) -> Self:

@@ -51,7 +51,7 @@ def add_label_separator(parser: ArgumentParser) -> None:
 def add_min_probability(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--min-probability",
-        type=_share,
+        type=share,
         default=0.0,
         metavar="P",
         help="give no label that is less likely than this",
@@ -108,7 +108,7 @@ def count(text: str) -> int:
     return int(text)
 
 
-def _share(text: str) -> float:
+def share(text: str) -> float:
     number = parse_number(text, "")
     if number is None or not 0 <= number <= 1:
         raise ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")

@@ -10,7 +10,7 @@ from pykernel._core import thread_count
 from pykernel._sparse import validated
 from pykernel._types import Integers
 from pykernel.compat._aliases import import_original
-from pykernel.compat._search import MAX_PEAK, MIN_PEAK, PreciseIndex
+from pykernel.compat._search import MAX_PEAK, MIN_PEAK, PreciseIndex, is_selective, products_above
 from pykernel.compat._upstream import passing_through, upstream
 
 __version__ = "1.2.1"  # whose behaviour this follows
@@ -26,6 +26,7 @@ type _Sparse = (
 INDEXING = 25  # an entry takes as long to index as so many products take to add
 SETTING_UP = 100_000  # and even an empty index takes as long as so many
 _MAX_KEPT_SHARE = 1 / 8  # of a row of the product: to keep more leaves an index little to skip
+_MAX_FILTERED_WIDTH = 1 << 22  # filtering by the threshold takes memory for each column
 _SAMPLE_SIZE = 100_000  # the most entries that are read to estimate the number of products
 
 
@@ -87,6 +88,14 @@ def sp_matmul_topn(
 
     count = min(top_n, targets.shape[0])
     jobs = thread_count(max(n_threads or 1, -1))
+    if (
+        threshold
+        and A.shape[1] <= _MAX_FILTERED_WIDTH
+        and is_selective(threshold, A.tocsr(), targets.tocsr())
+    ):
+        found = products_above(A.tocsr(), targets.tocsr(), threshold, count, jobs)
+        data = found.data.astype(np.result_type(A.dtype, B.dtype))
+        return sparse.csr_matrix((data, found.indices, found.indptr), (found.height, found.width))
     index = PreciseIndex(targets.tocsr(), by_product=True)
     scores, ids = index.search(A.tocsr(), count, jobs)
     scores = scores.astype(np.result_type(A.dtype, B.dtype))

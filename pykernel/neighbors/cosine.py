@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from pykernel import _arrays, _core
-from pykernel._checks import require_count
+from pykernel import _core
+from pykernel._checks import require_count, require_positive, require_share
 from pykernel._model import Model, from_bytes, to_bytes
 from pykernel._sparse import Csr
 from pykernel._stored import stored_array
-from pykernel._types import Floats, Integers, MatrixLike, Reals
-from pykernel.neighbors import dense
+from pykernel._types import Floats, Integers, MatrixLike, SparseMatrix
+from pykernel.neighbors.dense import DenseIndex, suits_faiss, unit_rows
+from pykernel.neighbors.ids import Ids
+from pykernel.neighbors.sparse import SparseIndex
 
 if TYPE_CHECKING:
     from pykernel._container import State
 
-# The kernel's memory grows with the number of columns. Past this many, as hashed features have, the
-# index renumbers the columns that it holds, which costs each query a look-up. Set by judgement.
-_MAX_DIRECT_WIDTH = 1 << 22
-
 
 class CosineIndex(Model):
-    """Finds the rows of X most like a query, exactly. Immutable; threads may share it.
+    """Finds the rows of X most like a query, exactly.
+
+    Threads may share it, and search it while others `add` and `remove`.
 
     Parameters
     ----------
@@ -33,11 +35,6 @@ class CosineIndex(Model):
         The rows to search, in any of SciPy's formats or dense. They are copied, as float32, and
         need not have unit length. Dense embeddings are searched by faiss if that is installed,
         which is several times faster for them.
-
-    Attributes
-    ----------
-    shape : tuple of int
-        The shape of X.
 
     Examples
     --------
@@ -47,8 +44,12 @@ class CosineIndex(Model):
     """
 
     def __init__(self, X: MatrixLike | Csr) -> None:
-        self._index = DenseIndex(X) if dense.suits_faiss(X) else SparseIndex(Csr.of(X))
-        self.shape = self._index.shape
+        self._holding(_index_of(X))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """How many rows it has now, and how many columns."""
+        return self._index.size(), self._index.width
 
     def search(
         self, queries: MatrixLike | Csr, k: int = 10, n_jobs: int | None = 1
@@ -69,14 +70,65 @@ class CosineIndex(Model):
         similarities : ndarray of float32, of shape (n_queries, min(k, n_rows))
             The cosines, the highest first. A zero vector's similarity to anything is 0.
         ids : ndarray of int64, of the same shape
-            The numbers of those rows. Ties go to the lowest row.
+            Those rows' ids: their numbers in X, or what `add` gave. Ties go to the lowest.
         """
-        if isinstance(queries, list):
-            queries = np.asarray(queries)
-        if getattr(queries, "ndim", 2) == 1:
-            queries = queries.reshape(1, -1)  # type: ignore[union-attr]
-        count = min(require_count("k", k), self.shape[0])
-        return self._index.search(queries, count, _core.thread_count(n_jobs))
+        count = min(require_count("k", k), sys.maxsize)
+        return self._index.search(_as_rows(queries), count, _core.thread_count(n_jobs))
+
+    def add(self, X: MatrixLike | Csr) -> NDArray[np.int64]:
+        """Add rows. A search that starts after this returns will find them.
+
+        Parameters
+        ----------
+        X : sparse matrix or array-like of shape (n_new_rows, n_columns)
+            A vector of one dimension is one row.
+
+        Returns
+        -------
+        ndarray of int64, of shape (n_new_rows,)
+            Their ids. An id never changes, and is never used again.
+        """
+        with self._writing:
+            self._index, ids = self._index.with_rows(_as_rows(X))
+        return ids
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Remove rows. The others keep their ids.
+
+        Parameters
+        ----------
+        ids : int or array-like of int
+            If one is no row's, it raises ValueError and removes none.
+        """
+        given = np.ravel(list(ids) if isinstance(ids, set | frozenset) else ids)
+        if given.size and given.dtype.kind not in "iu":
+            raise TypeError(f"ids must be integers, not {given.dtype}")
+        with self._writing:
+            self._index = self._index.without(given.astype(np.int64))
+
+    def pairs(self, threshold: float = 0.8, n_jobs: int | None = 1) -> SparseMatrix:
+        """Find every pair of rows whose cosine reaches a threshold, such as near-copies.
+
+        Parameters
+        ----------
+        threshold : float, default=0.8
+            Above 0, and at most 1. The lower it is, the longer this takes.
+        n_jobs : int or None, default=1
+            Threads, or -1 for every core. They do not change the answer.
+
+        Returns
+        -------
+        csr_matrix of float32
+            Square, with a row for each id that there has been. It holds each pair once: [i, j] is
+            their cosine, where i < j.
+        """
+        least = require_share("threshold", require_positive("threshold", threshold))
+        found, ids = self._index.pairs(least, _core.thread_count(n_jobs))
+        indptr = np.zeros(ids.next_id + 1, np.int64)
+        indptr[ids.held + 1] = np.diff(found.indptr)
+        matrix = Csr(indptr.cumsum(), ids.held[found.indices], found.data, ids.next_id).to_matrix()
+        matrix.sort_indices()
+        return matrix
 
     def columns_of(self, row: int) -> Integers:
         """Find where a row of the index is not zero, such as which terms a document has.
@@ -84,7 +136,7 @@ class CosineIndex(Model):
         Parameters
         ----------
         row : int
-            The row's number, as `search` gives it.
+            The row's id, as `search` gives it.
 
         Returns
         -------
@@ -99,84 +151,30 @@ class CosineIndex(Model):
     @classmethod
     def _from_state(cls, state: State) -> Self:
         width = state["width"]
+        index: DenseIndex | SparseIndex
         if "vectors" in state:
-            return cls(stored_array(state, "vectors", np.float32).reshape(-1, width))
-        return cls(Csr.from_state(state, width))
+            vectors = stored_array(state, "vectors", np.float32).reshape(-1, width)
+            index = _index_of(vectors, Ids.from_state(state, len(vectors)))
+        else:
+            index = SparseIndex.from_state(state, width)
+        return cls.__new__(cls)._holding(index)  # noqa: SLF001
+
+    def _holding(self, index: DenseIndex | SparseIndex) -> Self:
+        self._index = index
+        self._writing = threading.Lock()
+        return self
 
     def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
         return from_bytes, (to_bytes(self),)
 
 
-def require_width(given: int, width: int) -> None:
-    if given != width:
-        raise ValueError(f"the queries have {given} columns, but the index has {width}")
+def _index_of(X: MatrixLike | Csr, ids: Ids | None = None) -> DenseIndex | SparseIndex:
+    if suits_faiss(X):
+        return DenseIndex(unit_rows(X), ids or Ids.first(len(X)))
+    return SparseIndex(Csr.of(X), ids=ids)
 
 
-class DenseIndex:
-    """Embeddings at unit length, so that faiss's inner products are their cosines."""
-
-    def __init__(self, X: Reals) -> None:
-        self._vectors = dense.unit_rows(X)
-        self.shape = (X.shape[0], X.shape[1])
-
-    def search(
-        self, queries: MatrixLike | Csr, k: int, jobs: int
-    ) -> tuple[Floats, NDArray[np.int64]]:
-        if dense.is_float_matrix(queries):
-            require_width(queries.shape[1], self.shape[1])
-            vectors = dense.unit_rows(queries)
-        else:
-            rows = Csr.of(queries).checked()
-            require_width(rows.width, self.shape[1])
-            vectors = dense.unit_rows(rows.to_matrix().toarray())
-        return dense.nearest(vectors, self._vectors, k, jobs, euclidean=False)
-
-    def columns_of(self, row: int) -> Integers:
-        return np.flatnonzero(self._vectors[row])
-
-    def to_state(self) -> State:
-        return {"vectors": self._vectors}
-
-
-class SparseIndex:
-    """The core's index. It ranks by cosine, or `by_product` of the rows as they are."""
-
-    def __init__(self, rows: Csr, by_product: bool = False) -> None:
-        self.shape = (rows.height, rows.width)
-        self._held_columns = np.unique(rows.indices) if rows.width > _MAX_DIRECT_WIDTH else None
-        self._core = _arrays.CosineIndex(self._renumbered(rows), by_product)
-
-    def search(
-        self, queries: MatrixLike | Csr, k: int, jobs: int
-    ) -> tuple[Floats, NDArray[np.int64]]:
-        rows = Csr.of(queries)
-        require_width(rows.width, self.shape[1])
-        return self._core.search(self._renumbered(rows), k, jobs)
-
-    def columns_of(self, row: int) -> Integers:
-        return self._original_columns(self._core.columns(row))
-
-    def to_state(self) -> State:
-        indptr, indices, data = self._core.rows()
-        return Csr(indptr, self._original_columns(indices), data, self.shape[1]).to_state()
-
-    def _renumbered(self, rows: Csr) -> Csr:
-        """The rows with the kernel's column numbers, which differ only in a very wide index.
-
-        A column that the index holds becomes its place among those. A query's other columns match
-        nothing, but still count towards its length, so they are numbered after them:
-
-            held columns  7 40 900        a query's  40 55 900 8        become  1 4 2 3
-        """
-        held = self._held_columns
-        if held is None:
-            return rows
-        columns = rows.validated().indices
-        places = np.searchsorted(held, columns)
-        is_other = places == np.searchsorted(held, columns, side="right")
-        _, places_among_others = np.unique(columns[is_other], return_inverse=True)
-        places[is_other] = len(held) + places_among_others
-        return rows._replace(indices=places, width=len(held) + len(places_among_others))
-
-    def _original_columns(self, columns: Integers) -> Integers:
-        return columns if self._held_columns is None else self._held_columns[columns]
+def _as_rows(X: MatrixLike | Csr) -> MatrixLike | Csr:
+    if isinstance(X, list):
+        X = np.asarray(X)
+    return X.reshape(1, -1) if getattr(X, "ndim", 2) == 1 else X  # type: ignore[union-attr]

@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel._types import Floats, Reals
+from pykernel._sparse import Csr
+from pykernel._types import Floats, Integers, MatrixLike, Reals
+from pykernel.neighbors.ids import Ids, require_width
+
+if TYPE_CHECKING:
+    from pykernel._container import State
 
 # Queries in one call of faiss. It is the same whatever the threads, so that they change no digit.
 # Larger batches mean fewer calls, and smaller ones are easier to share. Set by judgement.
 BATCH_SIZE = 512
+ROUNDING = 1e-6  # of a cosine in float32, so that copies reach a threshold of 1
 
 # faiss multiplies every entry, zero or not, so it gains on the sparse kernel only where rows are
 # long and mostly filled. All three are set by judgement.
@@ -87,3 +93,64 @@ def _one_openmp_thread() -> Iterator[None]:
         yield
     finally:
         faiss.omp_set_num_threads(before)
+
+
+class DenseIndex:
+    """Embeddings at unit length, so that faiss's inner products are their cosines. Immutable."""
+
+    def __init__(self, units: Floats, ids: Ids) -> None:
+        self._vectors = units
+        self._ids = ids
+        self.width: int = units.shape[1]
+
+    def size(self) -> int:
+        return len(self._vectors)
+
+    def search(
+        self, queries: MatrixLike | Csr, k: int, jobs: int
+    ) -> tuple[Floats, NDArray[np.int64]]:
+        vectors = self._units(queries, "queries")
+        scores, places = nearest(vectors, self._vectors, min(k, self.size()), jobs, euclidean=False)
+        return scores, self._ids.held[places]
+
+    def with_rows(self, X: MatrixLike | Csr) -> tuple[DenseIndex, NDArray[np.int64]]:
+        added = self._units(X, "rows")
+        ids = self._ids.extended(len(added))
+        return DenseIndex(np.vstack([self._vectors, added]), ids), ids.held[self.size() :].copy()
+
+    def without(self, ids: NDArray[np.int64]) -> DenseIndex:
+        places = self._places(ids)
+        kept = self._ids._replace(held=np.delete(self._ids.held, places))
+        return DenseIndex(np.delete(self._vectors, places, axis=0), kept)
+
+    def pairs(self, threshold: float, jobs: int) -> tuple[Csr, Ids]:
+        """By the rows' places, not by their ids."""
+        from scipy import sparse
+
+        blocks = [sparse.csr_array((0, self.size()), dtype=np.float32)]
+        for start in range(0, self.size(), BATCH_SIZE):
+            cosines = self._vectors[start : start + BATCH_SIZE] @ self._vectors.T
+            cosines[cosines < threshold - ROUNDING] = 0
+            blocks.append(sparse.triu(sparse.csr_array(cosines), start + 1, format="csr"))
+        return Csr.of(sparse.vstack(blocks, format="csr")), self._ids
+
+    def columns_of(self, row: int) -> Integers:
+        return np.flatnonzero(self._vectors[self._places(np.array([row]))])
+
+    def to_state(self) -> State:
+        return {"vectors": self._vectors} | self._ids.to_state()
+
+    def _units(self, X: MatrixLike | Csr, what: str) -> Floats:
+        if is_float_matrix(X):
+            require_width(X.shape[1], self.width, what)
+            return unit_rows(X)
+        rows = Csr.of(X).checked()
+        require_width(rows.width, self.width, what)
+        return unit_rows(rows.to_matrix().toarray())
+
+    def _places(self, ids: NDArray[np.int64]) -> Integers:
+        places = np.searchsorted(self._ids.held, ids)
+        is_missing = places == np.searchsorted(self._ids.held, ids, side="right")
+        if is_missing.any():
+            raise ValueError(f"there is no such row as {ids[is_missing][0]}")
+        return places

@@ -29,6 +29,7 @@ class TermScorer:
     def __init__(self, scorer: LinearScorer) -> None:
         self.segmenter = scorer.vectorizer.analyzer.segmenter
         self.score = scorer.first_score
+        self.core = scorer.core
         self._scorer = scorer
 
     @classmethod

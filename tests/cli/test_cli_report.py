@@ -1,4 +1,4 @@
-"""`pykernel opinions` and `pykernel report`."""
+"""The commands that sum up a file: `opinions`, `report` and `duplicates`."""
 
 import re
 from html.parser import HTMLParser
@@ -140,3 +140,13 @@ def test_periods(cells, unit, n_periods, numbers):
 def test_bad_dates(cell, message):
     with pytest.raises(ValueError, match=message):
         periods_of([cell])
+
+
+def test_duplicates(run):
+    texts = ["物流很快，包装也很严实，非常满意", "今天下雨", ""]
+    texts += ["物流很快包装也很严实，非常满意的！", "", "好", "好！", "好"]
+    source = write("a.txt", "\n".join(texts))
+    assert [line[0] for line in run("duplicates", source).splitlines()] == list("11122")
+    run("duplicates", source, "--threshold", "1", "--output", "out.csv")
+    marks = [(row["group"], row["is_copy"]) for row in read_csv("out.csv")]
+    assert marks == [("", "False")] * 5 + [("1", "False"), ("1", "True"), ("1", "True")]

@@ -83,7 +83,7 @@ def test_bad_probabilities(name, row):
 
 
 def test_other_models_pass_through():
-    assert ours.GaussianHMM is theirs.GaussianHMM
+    assert ours.COVARIANCE_TYPES is theirs.COVARIANCE_TYPES
 
 
 def test_a_hook_is_not_silently_ignored():

@@ -291,3 +291,12 @@ def test_what_every_model_does(kind, method, tmp_path):
         assert (copy.predict_proba(texts) == shares).all() and copy.lexicon == model.lexicon
     with pytest.raises(TypeError, match="wrap it in a list"):
         model.predict("很好")
+
+
+def test_one_document_gets_the_batchs_answer():
+    texts, labels = field(200)
+    model = HierarchicalPolarity().fit(texts, labels, [text[:6] for text in texts])
+    documents = ["", " ", "很好", texts[0], "\n".join(texts[:4]), f"{texts[1]}\n\n但是不好。"]
+    for title in None, "", "太差了\n真失望":
+        expected = model.predict_proba(documents, [title or ""] * len(documents)).max(axis=1)
+        assert [model.predict_one(text, title)[1] for text in documents] == pytest.approx(expected)

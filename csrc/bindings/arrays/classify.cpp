@@ -1,5 +1,6 @@
 #include "bindings/arrays/module.hpp"
 #include "core/classify/votes.hpp"
+#include "core/features/document_counts.hpp"
 
 namespace pk::bindings {
 namespace {
@@ -40,6 +41,29 @@ py::array tally(const In<float>& similarities, const In<std::int64_t>& ids,
     return result;
 }
 
+// Counts the rows in `order`, each into its class's row of the table.
+template <class Value>
+void count_documents(const py::tuple& pattern, const In<Value>& values,
+                     const In<std::int32_t>& classes, const In<std::int64_t>& order,
+                     py::array_t<std::int32_t, py::array::c_style> table) {
+    const Csr held(pattern);
+    const SparseRows rows = held.with_optional_values();
+    rows.validate();
+    const auto n_classes = static_cast<std::size_t>(table.shape(0));
+    require(has_shape(values, rows.entries) && has_shape(classes, rows.rows) &&
+                has_shape(table, n_classes, rows.width),
+            "the arrays must match the rows and columns");
+    std::int32_t* counts = table.mutable_data();
+    const py::gil_scoped_release unlocked;
+    std::vector<double> sums(rows.width);
+    for (const std::size_t row : std::span(order.data(), order.size())) {
+        require(row < rows.rows && static_cast<std::size_t>(classes.data()[row]) < n_classes,
+                "there is no such row or class");
+        count_document(rows[row], values.data() + rows.starts[row], sums.data(),
+                       counts + classes.data()[row] * rows.width);
+    }
+}
+
 }  // namespace
 
 void bind_classify(py::module_& module) {
@@ -49,6 +73,10 @@ void bind_classify(py::module_& module) {
              }),
              py::arg("floor"), py::arg("slope"), py::arg("offset"), py::arg("top_weight"));
     module.def("train_svm", train_svm).def("tally", tally);
+    // An array of any other type becomes doubles, since the first overload that converts is taken.
+    module.def("count_documents", count_documents<double>)
+        .def("count_documents", count_documents<float>)
+        .def("count_documents", count_documents<std::int64_t>);
 }
 
 }  // namespace pk::bindings

@@ -14,9 +14,14 @@ py::tuple best_rows(const py::tuple& queries, std::size_t k, Search search) {
     return py::make_tuple(similarities, ids);
 }
 
+template <class Items>
+py::array copy_of_items(const Items& items) {
+    return py::array(std::ssize(items), items.data());
+}
+
 py::tuple copy_of(const CleanRows& rows) {
-    const auto copy = [](const auto& items) { return py::array(std::ssize(items), items.data()); };
-    return py::make_tuple(copy(rows.starts), copy(rows.columns), copy(rows.values));
+    return py::make_tuple(copy_of_items(rows.starts), copy_of_items(rows.columns),
+                          copy_of_items(rows.values));
 }
 
 py::array columns_of(const CleanRows& rows, std::size_t row) {
@@ -24,24 +29,113 @@ py::array columns_of(const CleanRows& rows, std::size_t row) {
     return py::array(static_cast<py::ssize_t>(rows[row].size), rows[row].columns);
 }
 
+// Of a layout's records, which Python sees as bytes.
+template <class T>
+std::span<const T> records_in(const py::array& array) {
+    const auto address = reinterpret_cast<std::uintptr_t>(array.data());
+    require(array.ndim() == 1 && (array.flags() & py::array::c_style) != 0 &&
+                array.nbytes() % sizeof(T) == 0 && address % alignof(T) == 0,
+            "the index is damaged");
+    return {static_cast<const T*>(array.data()), array.nbytes() / sizeof(T)};
+}
+
 class Index {
   public:
-    Index(const py::tuple& rows, bool by_product) {
-        call(api().new_cosine_index, Csr(rows).view(), by_product, core_);
+    // `layout` is empty, or the arrays that `snapshot` gave for these rows.
+    Index(const py::tuple& rows, const In<std::int64_t>& ids, std::int64_t next_id, bool by_product,
+          const py::tuple& layout) {
+        std::optional<CosineIndex::Layout> saved;
+        if (!layout.empty()) {
+            const auto part = [&](std::size_t i) {
+                require(py::isinstance<py::array>(layout[i]), "the index is damaged");
+                return layout[i].cast<py::array>();
+            };
+            saved = {records_in<double>(part(0)),
+                     records_in<CosineIndex::Term>(part(1)),
+                     records_in<CosineIndex::Posting>(part(2)),
+                     records_in<std::uint8_t>(part(3)),
+                     records_in<std::uint8_t>(part(4)),
+                     records_in<std::uint32_t>(part(5))};
+        }
+        const Csr held(rows);
+        const IndexSource source{held.view(),
+                                 {ids.data(), static_cast<std::size_t>(ids.size())},
+                                 next_id,
+                                 by_product,
+                                 saved ? &*saved : nullptr};
+        call(api().new_cosine_index, source, core_);
     }
 
     py::tuple search(const py::tuple& queries, std::size_t k, int jobs) const {
-        return best_rows(queries, k, [&](const SparseRows& rows, auto... results) {
-            call(api().search_cosine_index, *core_, rows, k, jobs, results...);
-        });
+        for (;;) {
+            const std::size_t asked = std::min(k, core_->size());
+            std::size_t found = asked;
+            auto results = best_rows(queries, asked, [&](const SparseRows& rows, auto... arrays) {
+                call(api().search_cosine_index, *core_, rows, found, jobs, arrays...);
+            });
+            if (found == asked) return results;  // else another thread has just removed rows
+        }
     }
 
-    py::tuple rows() const { return copy_of(core_->rows); }
-    py::array columns(std::size_t row) const { return columns_of(core_->rows, row); }
+    std::int64_t add(const py::tuple& rows) {
+        std::int64_t first_id = 0;
+        call(api().add_rows, *core_, Csr(rows).view(), first_id);
+        return first_id;
+    }
+
+    void remove(const In<std::int64_t>& ids) {
+        call(api().remove_rows, *core_, std::span(ids.data(), ids.size()));
+    }
+
+    // The rows, their ids, the next id and the layout. The arrays are views of the index.
+    py::tuple snapshot() {
+        auto taken = std::make_unique<LiveIndex::Snapshot>();
+        call(api().snapshot_of, *core_, *taken);
+        const LiveIndex::Snapshot& whole = *taken;
+        const py::capsule owner(taken.release(),
+                                [](void* each) { delete static_cast<LiveIndex::Snapshot*>(each); });
+        const auto view = [&](const auto& items) {
+            return py::array(std::ssize(items), items.data(), owner);
+        };
+        const auto bytes = [&](const auto& items) {
+            const auto size = static_cast<py::ssize_t>(std::span(items).size_bytes());
+            return py::array(size, reinterpret_cast<const std::uint8_t*>(items.data()), owner);
+        };
+        const CosineIndex& index = *whole.index;
+        const CleanRows& rows = index.rows;
+        return py::make_tuple(
+            py::make_tuple(view(rows.starts), view(rows.columns), view(rows.values)),
+            view(whole.ids), whole.next_id,
+            py::make_tuple(bytes(rows.scales), bytes(index.terms), bytes(index.postings),
+                           bytes(index.levels), bytes(index.frequent_norms), bytes(index.order)));
+    }
+
+    py::array columns(std::int64_t id) const {
+        std::vector<std::int32_t> found;
+        call(api().columns_of, *core_, id, found);
+        return copy_of_items(found);
+    }
+
+    std::size_t size() const { return core_->size(); }
 
   private:
-    std::shared_ptr<const CosineIndex> core_;
+    std::shared_ptr<LiveIndex> core_;
 };
+
+// With None for the queries, it pairs the rows with each other.
+py::tuple similar_pairs(const py::object& queries, const py::tuple& rows, double threshold,
+                        bool by_product, std::size_t most, int jobs) {
+    const Csr held_rows(rows);
+    const Csr held_queries(queries.is_none() ? rows : queries.cast<py::tuple>());
+    const SparseRows asked = held_queries.view();
+    SimilarPairs found;
+    call(api().find_similar_pairs,
+         PairSearch{queries.is_none() ? nullptr : &asked, held_rows.view(), threshold, by_product,
+                    most, jobs},
+         found);
+    return py::make_tuple(copy_of_items(found.starts), copy_of_items(found.columns),
+                          copy_of_items(found.values));
+}
 
 class Groups {
   public:
@@ -97,10 +191,14 @@ py::array dot_products(const py::tuple& queries, const py::tuple& rows, const In
 
 void bind_neighbors(py::module_& module) {
     module.def("dot_products", dot_products);
+    module.def("similar_pairs", similar_pairs);
     py::class_<Index>(module, "CosineIndex", py::is_final())
-        .def(py::init<py::tuple, bool>())
+        .def(py::init<py::tuple, In<std::int64_t>, std::int64_t, bool, py::tuple>())
         .def("search", &Index::search)
-        .def("rows", &Index::rows)
+        .def("add", &Index::add)
+        .def("remove", &Index::remove)
+        .def("snapshot", &Index::snapshot)
+        .def("size", &Index::size)
         .def("columns", &Index::columns);
     py::class_<Groups>(module, "GroupedIndex", py::is_final())
         .def(py::init<py::tuple, py::tuple, In<std::int64_t>>())

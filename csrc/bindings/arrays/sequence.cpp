@@ -115,6 +115,22 @@ In<double> reestimate(In<double> counts, const In<double>& old, double extra, bo
     return counts;
 }
 
+py::array gaussian_log_densities(const In<double>& points, const In<double>& means,
+                                 const In<double>& whiteners, const In<double>& constants) {
+    require(points.ndim() == 2, "the points must have the shape (points, dimensions)");
+    const auto size = static_cast<std::size_t>(points.shape(1));
+    const auto count = static_cast<std::size_t>(constants.size());
+    const bool is_full = has_shape(whiteners, count, size, size);
+    require(has_shape(means, count, size) && (is_full || has_shape(whiteners, count, size)),
+            "the points, the means and the covariances must have the same dimensions");
+    auto densities = empty<double>(points.shape(0), count);
+    const Gaussians gaussians{count,           size, means.data(), whiteners.data(), is_full,
+                              constants.data()};
+    call(api().gaussian_log_densities, gaussians, points.data(), points.shape(0),
+         densities.mutable_data());
+    return densities;
+}
+
 bool report(void* callback, const Iteration& at) {
     const py::gil_scoped_acquire gil;
     PyObject* result =
@@ -168,6 +184,7 @@ void bind_sequence(py::module_& module) {
         .def("expected_counts", expected_counts)
         .def("largest_error", largest_error)
         .def("reestimate", reestimate)
+        .def("gaussian_log_densities", gaussian_log_densities)
         .def("train_crf", train_crf);
 }
 

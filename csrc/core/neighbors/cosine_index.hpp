@@ -3,10 +3,16 @@
 // Frequent terms hold most postings, so they are stored as dense columns of one byte a row, and
 // the rest as posting lists. That gives each row a score within a known bound. Every row within
 // the bound of the k-th score is then scored exactly.
+//
+// By Cauchy-Schwarz the frequent terms add at most |query on those terms| · |row on those terms|,
+// as in L2AP (Anastasiu and Karypis 2014). Postings and levels number the rows by their place in
+// the order of that last length, so one bound serves a whole run of rows; see bounded_scan.hpp.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "core/common/aligned.hpp"
@@ -28,6 +34,11 @@ struct CleanRows {
 
     // `sums` has a zero for each column, before and after.
     void append(SparseRow row, float* sums);
+    void append(const CleanRows& others, std::size_t row);
+
+    SparseRows view(std::size_t width) const {
+        return {starts.data(), columns.data(), values.data(), scales.size(), width, columns.size()};
+    }
 
     SparseRow operator[](std::size_t row) const {
         return {columns.data() + starts[row], values.data() + starts[row],
@@ -35,21 +46,30 @@ struct CleanRows {
     }
 };
 
+struct AddedRows;
+
 struct CosineIndex {
     // `by_product` ranks by the dot product: each row is then scaled as the longest is.
     CosineIndex(const SparseRows& given, bool by_product);
 
+    // From the arrays that an earlier index worked out for the same rows. They are checked.
+    struct Layout;
+    CosineIndex(const SparseRows& given, const Layout& layout);
+
     // Writes k results a query: best first, ties by lowest id. A zero vector's similarity is 0.
     // Queries may have more columns than the index.
     void search(const SparseRows& queries, std::size_t k, int jobs, float* similarities,
-                std::int64_t* ids) const;
+                std::int64_t* ids, const AddedRows* added = nullptr) const;
+
+    // Makes a row a zero vector, in time that grows with its length and not with the index's.
+    void erase(std::uint32_t row);
 
     // Dense columns are padded to a multiple of this many rows.
     static constexpr std::size_t kBlock = 64;
 
     // Postings and levels are of the rows at unit length.
     struct Posting {
-        std::uint32_t row;
+        std::uint32_t row;  // its place
         float value;
     };
     struct Term {
@@ -57,6 +77,23 @@ struct CosineIndex {
         std::uint32_t count = 0;
         float step = 0;  // if dense, value ≈ level · step; else 0
     };
+
+    // Model files hold these. Their version is LAYOUT in pykernel/neighbors/sparse.py.
+    struct Layout {
+        std::span<const double> scales;
+        std::span<const Term> terms;
+        std::span<const Posting> postings;
+        std::span<const std::uint8_t> levels;
+        std::span<const std::uint8_t> frequent_norms;
+        std::span<const std::uint32_t> order;
+    };
+
+    // A length of at most 1, rounded up.
+    static constexpr float kNormStep = 1.0F / 32;
+    static std::uint8_t norm_level(float squares) {
+        return static_cast<std::uint8_t>(
+            std::min(std::ceil(std::sqrt(squares) / kNormStep), 255.0F));
+    }
 
     // Where a row's level is in its column. A 16-bit lane holds two rows, half a block apart.
     static std::size_t level_at(std::size_t row) {
@@ -69,6 +106,23 @@ struct CosineIndex {
     AlignedVector<Term> terms;
     AlignedVector<Posting> postings;
     AlignedVector<std::uint8_t> levels;
+    std::vector<std::uint8_t> frequent_norms;  // of each block: its rows' greatest, as a level
+    AlignedVector<std::uint32_t> order;        // the row at each place
+    AlignedVector<std::uint32_t> places;       // and each row's place
+
+  private:
+    void order_by_frequent_norm();
+};
+
+// Rows that are searched as if they followed an index's own. Adding one is cheap.
+struct AddedRows {
+    void append(const CosineIndex& index, const CleanRows& given, std::size_t row);
+    void erase(std::uint32_t row) { rows.scales[row] = 0; }
+    std::size_t size() const { return rows.scales.size(); }
+
+    CleanRows rows;
+    std::vector<std::vector<CosineIndex::Posting>> lists;  // by term; empty until a row is added
+    std::vector<std::uint8_t> frequent_norms;
 };
 
 // Rows in groups, each with a centroid. A search reads only the groups whose centroids are nearest.

@@ -7,6 +7,7 @@
 #include "core/common/scratch.hpp"
 #include "core/common/simd.hpp"
 #include "core/common/threads.hpp"
+#include "core/neighbors/bounded_scan.hpp"
 #include "core/neighbors/cosine_index.hpp"
 #include "core/neighbors/shortlist.hpp"
 
@@ -16,10 +17,11 @@ namespace {
 constexpr std::size_t kBlock = CosineIndex::kBlock;
 constexpr std::size_t kGroup = 8;  // dense columns summed in 16 bits before they join the floats
 
-struct DenseTerm {
-    const std::uint8_t* levels;
-    float weight;  // the query's value × the column's step
-};
+// A BoundedScan repays its set-up in an index of so many rows for each result, if frequent terms
+// are at most so much of the query's length. Both were set by timing sentences, titles and
+// documents.
+constexpr std::size_t kRowsToBound = 2048;
+constexpr float kLargestFrequentNorm = 0.5F;
 
 struct SearchMemory {
     std::vector<float> by_term;  // zeros between queries
@@ -27,10 +29,12 @@ struct SearchMemory {
     bool clean = true;           // false if a query was abandoned half way
     CleanRows query;
     std::vector<DenseTerm> dense;
-    std::vector<std::span<const CosineIndex::Posting>> lists;
+    std::vector<BoundedScan::Cursor> lists;
     std::vector<float> peaks;
     Buffer<float> touched;
     std::vector<Hit> members;
+    std::vector<Hit> candidates, best;
+    BoundedScan scan;
     Shortlist shortlist;
 };
 
@@ -42,38 +46,67 @@ PK_INLINE std::span<Hit> best_first(std::span<Hit> hits, std::size_t k) {
 
 class Search {
   public:
-    Search(const CosineIndex& index, std::size_t width, std::size_t k, SearchMemory& memory)
+    Search(const CosineIndex& index, std::size_t width, std::size_t k, std::size_t n_added,
+           SearchMemory& memory)
         : index_(index), k_(k), memory_(memory), shortlist_(memory.shortlist) {
         if (!std::exchange(memory.clean, false)) memory.by_term = memory.by_row = {};
         memory.by_term.resize(std::max(memory.by_term.size(), width));
-        memory.by_row.resize(std::max(memory.by_row.size(), index.padded_size));
+        memory.by_row.resize(std::max({memory.by_row.size(), index.padded_size, n_added}));
         scores_ = memory.by_row.data();
+    }
+
+    PK_INLINE void set_query(SparseRow given) {
+        memory_.query.clear();
+        memory_.query.append(given, memory_.by_term.data());
+        const SparseRow query = memory_.query[0];
+        for (std::size_t i = 0; i < query.size; ++i) __builtin_prefetch(&term_of(query.columns[i]));
+        rounding_ = static_cast<float>(query.size + 8) * 0x1p-23F;
+    }
+
+    // The k best rows, best first, by their exact scores. Added rows are numbered after the
+    // index's.
+    template <std::size_t Bytes>
+    PK_INLINE std::span<const Hit> best(const AddedRows* added, std::size_t k) {
+        std::vector<Hit>& best = memory_.best;
+        best.clear();
+        if (k_ > 0) {
+            const auto found = ranked(index_.rows, shortlist<Bytes>(), k_);
+            best.assign(found.begin(), found.end());
+        }
+        if (added != nullptr && added->size() > 0) {
+            const bool prunes = k_ > 0 && best.size() == k &&
+                                frequent_norm_ < std::min(best.back().score, kLargestFrequentNorm);
+            bound_added(*added, prunes ? frequent_norm_ : 0, k);
+            take_best(added->rows, index_.size, k);
+        }
+        return best;
     }
 
     // The rows that may be among the k best, with estimates of their scores.
     template <std::size_t Bytes>
-    PK_INLINE std::vector<Hit>& shortlist(SparseRow given) {
-        memory_.query.clear();
-        memory_.query.append(given, memory_.by_term.data());
-        const std::size_t postings = add_postings(memory_.query[0]);
+    PK_INLINE std::vector<Hit>& shortlist() {
+        const std::size_t postings = sort_terms(memory_.query[0]);
         if (memory_.dense.empty() && postings < index_.size / 8) {
+            add_postings();
             shortlist_touched(postings);
+        } else if (index_.size >= kRowsToBound * k_ && frequent_norm_ < kLargestFrequentNorm) {
+            const BoundedScan::Query query{memory_.lists, memory_.dense, frequent_norm_, margin_,
+                                           k_};
+            memory_.scan.run<Bytes>(index_, query, scores_, shortlist_.hits());
         } else {
+            add_postings();
             add_dense();
             shortlist_all<Bytes>();
         }
+        for (Hit& hit : shortlist_.hits()) hit.row = index_.order[hit.row];
         return shortlist_.hits();
     }
 
-    // Writes the k best of these rows, by their exact scores for the latest query.
-    PK_INLINE void finish(const CleanRows& rows, std::span<Hit> hits, std::size_t k,
-                          float* similarities, std::int64_t* ids) const {
+    // The k best of these rows, by their exact scores.
+    PK_INLINE std::span<Hit> ranked(const CleanRows& rows, std::span<Hit> hits,
+                                    std::size_t k) const {
         rescore(rows, memory_.query[0], hits);
-        hits = best_first(hits, k);
-        for (std::size_t i = 0; i < k; ++i) {
-            similarities[i] = i < hits.size() ? hits[i].score : 0;
-            ids[i] = i < hits.size() ? hits[i].row : 0;
-        }
+        return best_first(hits, k);
     }
 
   private:
@@ -82,37 +115,96 @@ class Search {
         return column < index_.terms.size() ? index_.terms[column] : kAbsent;
     }
 
-    // Adds the rare terms' products, sets the frequent terms aside, and bounds the error to come.
-    PK_INLINE std::size_t add_postings(SparseRow query) {
-        const auto unit_value = [&](std::size_t i) PK_KERNEL {
-            return static_cast<float>(query.values[i] * memory_.query.scales[0]);
-        };
+    PK_INLINE float unit_value(std::size_t i) const {
+        return static_cast<float>(memory_.query.values[i] * memory_.query.scales[0]);
+    }
+
+    // Lists the added rows that may beat the k best so far. With a `frequent_norm` of 0 it reads
+    // every term.
+    PK_INLINE void bound_added(const AddedRows& added, float frequent_norm, std::size_t k) {
+        const SparseRow query = memory_.query[0];
+        for (std::size_t i = 0; i < query.size; ++i) {
+            const auto column = static_cast<std::size_t>(query.columns[i]);
+            if (column >= added.lists.size()) continue;
+            if (frequent_norm > 0 && index_.terms[column].step != 0) continue;
+            const float weight = unit_value(i);
+            for (const auto [row, value] : added.lists[column]) scores_[row] += weight * value;
+        }
+        const float floor =
+            memory_.best.size() < k ? -INFINITY : memory_.best.back().score - rounding_;
+        memory_.candidates.clear();
+        for (std::size_t first = 0; first < added.size(); first += kBlock) {
+            const std::size_t count = std::min(kBlock, added.size() - first);
+            float* bounds = scores_ + first;
+            int reaching = 0;
+            for (std::size_t i = 0; i < count; ++i) {
+                bounds[i] += frequent_norm * CosineIndex::kNormStep *
+                             static_cast<float>(added.frequent_norms[first + i]);
+                reaching += bounds[i] >= floor ? 1 : 0;
+            }
+            for (std::uint32_t i = 0; reaching > 0 && i < count; ++i) {
+                const auto row = static_cast<std::uint32_t>(first + i);
+                // An erased row keeps its postings, and scores 0.
+                if (bounds[i] >= floor)
+                    memory_.candidates.push_back({added.rows.scales[row] > 0 ? bounds[i] : 0, row});
+            }
+        }
+        std::fill_n(scores_, added.size(), 0.0F);
+    }
+
+    // Scores the candidates exactly, the highest bounds first, until none can join the k best.
+    PK_INLINE void take_best(const CleanRows& rows, std::size_t first_id, std::size_t k) {
+        std::vector<Hit>& best = memory_.best;
+        std::span<Hit> rest = memory_.candidates;
+        for (std::size_t batch = 2 * k; !rest.empty(); batch *= 2) {
+            const std::span<Hit> next = rest.first(std::min(batch, rest.size()));
+            std::nth_element(rest.begin(), next.end(), rest.end());
+            for (const Hit hit : ranked(rows, next, k)) {
+                best.push_back({hit.score, static_cast<std::uint32_t>(first_id + hit.row)});
+            }
+            best.resize(best_first(best, k).size());
+            rest = rest.subspan(next.size());
+            if (best.size() < k) continue;
+            const float floor = best.back().score - rounding_;
+            const auto beaten =
+                std::ranges::remove_if(rest, [&](Hit hit) { return hit.score < floor; });
+            rest = rest.first(rest.size() - beaten.size());
+        }
+    }
+
+    // Parts the rare terms from the frequent, and bounds the error to come. Counts the postings.
+    PK_INLINE std::size_t sort_terms(SparseRow query) {
         memory_.dense.clear();
         memory_.lists.clear();
-        for (std::size_t i = 0; i < query.size; ++i) {
-            __builtin_prefetch(&term_of(query.columns[i]));
-        }
+        std::size_t postings = 0;
         float weights = 0;
+        float squares = 0;
         for (std::size_t i = 0; i < query.size; ++i) {
             const CosineIndex::Term term = term_of(query.columns[i]);
-            memory_.lists.emplace_back(index_.postings.data() + (term.step == 0 ? term.start : 0),
-                                       term.count);
-            __builtin_prefetch(memory_.lists.back().data());
-            if (term.step == 0) continue;
-            memory_.dense.push_back({&index_.levels[term.start], unit_value(i) * term.step});
-            weights += std::abs(memory_.dense.back().weight);
+            const float value = unit_value(i);
+            if (term.step == 0) {
+                const CosineIndex::Posting* list = index_.postings.data() + term.start;
+                __builtin_prefetch(list);
+                memory_.lists.push_back({list, list + term.count, value});
+                postings += term.count;
+            } else {
+                memory_.dense.push_back({&index_.levels[term.start], value * term.step});
+                weights += std::abs(value * term.step);
+                squares += value * value + FLT_MIN;
+            }
         }
-        std::size_t postings = 0;
-        for (std::size_t i = 0; i < query.size; ++i) {
-            const float weight = unit_value(i);
-            for (const auto [row, value] : memory_.lists[i]) scores_[row] += weight * value;
-            postings += memory_.lists[i].size();
-        }
+        frequent_norm_ = std::sqrt(squares) * (1 + rounding_);
         // Two rows' errors differ by at most: a step for rounding to levels; what add_group drops;
         // and the rounding of floats, whose partial sums stay within 1.
-        const float rounding = static_cast<float>(query.size + 8) * 0x1p-23F;
-        shortlist_.reset(k_, weights * (1 + kGroupError) + rounding);
+        margin_ = weights * (1 + kGroupError) + rounding_;
+        shortlist_.reset(k_, margin_);
         return postings;
+    }
+
+    PK_INLINE void add_postings() {
+        for (const auto list : memory_.lists) {
+            for (const auto [row, value] : list.rest()) scores_[row] += list.weight * value;
+        }
     }
 
     // A group holds terms of one sign.
@@ -214,7 +306,7 @@ class Search {
         float* next = scores.data();
         for (const auto list : memory_.lists) {
             // A row that comes again reads 0, like an untouched one.
-            for (const auto [row, value] : list) *next++ = std::exchange(scores_[row], 0);
+            for (const auto [row, value] : list.rest()) *next++ = std::exchange(scores_[row], 0);
         }
         std::ranges::fill(scores.subspan(postings), 0);
         float peaks[kStripes] = {};
@@ -227,7 +319,7 @@ class Search {
         const float least = larger(shortlist_.floor(), FLT_TRUE_MIN);
         next = scores.data();
         for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list) {
+            for (const auto [row, value] : list.rest()) {
                 if (const float score = *next++; score >= least) [[unlikely]] {
                     shortlist_.hits().push_back({score, row});
                 }
@@ -244,10 +336,10 @@ class Search {
             if (std::exchange(scores_[row], 1) == 0) hits.push_back({0, row});
         };
         for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list) list_once(row);
+            for (const auto [row, value] : list.rest()) list_once(row);
         }
         const std::size_t wanted = std::min(hits.size() + k_, index_.size);
-        for (std::uint32_t row = 0; hits.size() < wanted; ++row) list_once(row);
+        for (std::uint32_t row = 0; hits.size() < wanted; ++row) list_once(index_.places[row]);
         for (const Hit hit : hits) scores_[hit.row] = 0;
     }
 
@@ -282,23 +374,37 @@ class Search {
     SearchMemory& memory_;
     Shortlist& shortlist_;
     float* scores_;
+
+    // Of the latest query.
+    float rounding_ = 0;  // of the floats in its sums
+    float margin_ = 0;
+    float frequent_norm_ = 0;
 };
+
+// If there are fewer than k, the rest are row 0, at 0.
+void write(std::span<const Hit> hits, std::size_t k, float* similarities, std::int64_t* ids) {
+    for (std::size_t i = 0; i < k; ++i) {
+        similarities[i] = i < hits.size() ? hits[i].score : 0;
+        ids[i] = i < hits.size() ? hits[i].row : 0;
+    }
+}
 
 // answer.operator()<Bytes>(search, memory, i), a PK_KERNEL, for each query i.
 template <class Answer>
-void for_each_query(const CosineIndex& index, const SparseRows& queries, std::size_t k, int jobs,
-                    Answer answer) {
+void for_each_query(const CosineIndex& index, const SparseRows& queries, std::size_t k,
+                    std::size_t n_added, int jobs, Answer answer) {
     require(queries.width >= index.terms.size(), "the queries have fewer columns than the index");
-    require(k <= index.size, "k is above the row count");
+    require(k <= index.size + n_added, "k is above the row count");
     queries.validate();
     if (k == 0) return;
     const auto bounds = chunk_bounds(
         queries.rows, [&](std::size_t i) { return queries[i].size + index.size / 256; });
     parallel_for(bounds.size() - 1, jobs, [&](std::size_t chunk) {
         const Scratch<SearchMemory> memory;
-        Search search(index, queries.width, k, *memory);
+        Search search(index, queries.width, std::min(k, index.size), n_added, *memory);
         vectorized([&]<std::size_t Bytes>() PK_KERNEL {
             for (std::size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
+                search.set_query(queries[i]);
                 answer.template operator()<Bytes>(search, *memory, i);
             }
         });
@@ -309,11 +415,10 @@ void for_each_query(const CosineIndex& index, const SparseRows& queries, std::si
 }  // namespace
 
 void CosineIndex::search(const SparseRows& queries, std::size_t k, int jobs, float* similarities,
-                         std::int64_t* ids) const {
-    for_each_query(*this, queries, k, jobs,
+                         std::int64_t* ids, const AddedRows* added) const {
+    for_each_query(*this, queries, k, added == nullptr ? 0 : added->size(), jobs,
                    [&]<std::size_t Bytes>(Search& search, SearchMemory&, std::size_t i) PK_KERNEL {
-                       search.finish(rows, search.shortlist<Bytes>(queries[i]), k,
-                                     similarities + i * k, ids + i * k);
+                       write(search.best<Bytes>(added, k), k, similarities + i * k, ids + i * k);
                    });
 }
 
@@ -322,15 +427,15 @@ void GroupedIndex::search(const SparseRows& queries, std::size_t groups, std::si
                           float* similarities, std::int64_t* ids) const {
     require(groups > 0, "at least one group must be searched");
     for_each_query(
-        centroids, queries, groups, jobs,
+        centroids, queries, groups, 0, jobs,
         [&]<std::size_t Bytes>(Search& search, SearchMemory& memory, std::size_t i) PK_KERNEL {
             memory.members.clear();
-            for (const Hit group : best_first(search.shortlist<Bytes>(queries[i]), groups)) {
+            for (const Hit group : best_first(search.shortlist<Bytes>(), groups)) {
                 for (auto row = bounds[group.row]; row < bounds[group.row + 1]; ++row) {
                     memory.members.push_back({0, static_cast<std::uint32_t>(row)});
                 }
             }
-            search.finish(members, memory.members, k, similarities + i * k, ids + i * k);
+            write(search.ranked(members, memory.members, k), k, similarities + i * k, ids + i * k);
         });
 }
 

@@ -47,7 +47,7 @@ void dot_products(const PreciseRows& queries, const PreciseRows& rows, const std
                 by_column[pattern.columns[at]] += queries.values[at];
             }
             for (std::size_t j = i * k; j < (i + 1) * k; ++j)
-                products[j] = product(rows, ids[j], by_column, intact);
+                products[j] = ids[j] == -1 ? 0 : product(rows, ids[j], by_column, intact);
             for (auto at = pattern.starts[i]; at < pattern.starts[i + 1]; ++at)
                 by_column[pattern.columns[at]] = 0;
         }

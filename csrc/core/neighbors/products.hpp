@@ -10,7 +10,7 @@ struct PreciseRows {
     const double* values;
 };
 
-// products[i][j] = queries[i] · rows[ids[i][j]], for j below k.
+// products[i][j] = queries[i] · rows[ids[i][j]], for j below k. An id of -1 gives 0.
 void dot_products(const PreciseRows& queries, const PreciseRows& rows, const std::int64_t* ids,
                   std::size_t k, int jobs, double* products);
 

@@ -23,10 +23,10 @@ Chain::Chain(std::size_t labels, const double* transitions, const double* start,
             backward[to * stride + from] = transitions[from * labels + to];
         }
     }
-    forward_odds = {forward, forward.size()};
-    backward_odds = {backward, backward.size()};
-    start_odds = {this->start, stride};
-    end_odds = {this->end, stride};
+    forward_odds = odds_of(forward, forward.size());
+    backward_odds = odds_of(backward, backward.size());
+    start_odds = odds_of(this->start, stride);
+    end_odds = odds_of(this->end, stride);
 }
 
 Chain Chain::with_edges(std::size_t labels, const double* transitions) {

@@ -60,6 +60,7 @@ void CrfParameters::split_features() {
             used += rows ? stride : problem.pairs[feature].size;
         }
     }
+    require(features.rows < UINT32_MAX, "there may be at most 4 billion steps");
     require(used < INT32_MAX, "the model would have over 2 billion weights");
     first_transition = used;
 
@@ -78,7 +79,8 @@ void CrfParameters::split_features() {
             }
             const SparseRow own = problem.pairs[row.columns[k]];
             for (std::uint32_t i = 0; i < own.size; ++i) {
-                singles_.push_back({place + i, static_cast<std::uint32_t>(own.columns[i]), value});
+                singles_.push_back({place + i, static_cast<std::uint32_t>(step),
+                                    static_cast<std::uint32_t>(own.columns[i]), value});
             }
         }
         row_starts_.push_back(std::ssize(row_numbers_));
@@ -137,13 +139,19 @@ void CrfParameters::unpack(const float* parameters, float* weights, double* scor
     std::ranges::copy(transitions(parameters), scores);
 }
 
-void CrfParameters::score(Sequence sequence, const float* parameters, double* emissions,
-                          const float* next) const {
+template <class Real>
+void CrfParameters::score(Sequence sequence, const float* parameters, Real* emissions,
+                          std::size_t width, const float* next) const {
     vectorized([&, stride = stride]<std::size_t Bytes>() PK_KERNEL {
         in_blocks(stride, [&]<std::size_t Lanes>(std::size_t j) PK_KERNEL {
             constexpr std::size_t kWidth = Lanes % 8 == 0 ? Bytes / 4 : 4;
             using Floats = Vector<float, kWidth>;
             for (std::size_t t = 0; t < sequence.steps; ++t) {
+                // The singles' weights arrive while the rows are added.
+                for (const Single& single : singles(sequence.first + t, j == 0 ? 1 : 0)) {
+                    __builtin_prefetch(parameters + single.parameter);
+                    __builtin_prefetch(next + single.parameter, 1, 2);
+                }
                 const SparseRow row = rows_[sequence.first + t];
                 Floats sums[Lanes / kWidth] = {};
                 for (std::size_t k = 0; k < row.size; ++k) {
@@ -154,22 +162,24 @@ void CrfParameters::score(Sequence sequence, const float* parameters, double* em
                         sums[r] += row.values != nullptr ? weights * row.values[k] : weights;
                     }
                 }
-                for (std::size_t i = 0; i < Lanes; ++i)
-                    emissions[t * stride + j + i] = sums[i / kWidth][i % kWidth];
+                for (std::size_t r = 0; r < Lanes / kWidth; ++r) {
+                    store(emissions + t * width + j + r * kWidth,
+                          __builtin_convertvector(sums[r], Vector<Real, kWidth>));
+                }
             }
         });
     });
-    for (std::size_t t = 0; t < sequence.steps; ++t) {
-        double* emission = emissions + t * stride;
-        for (const auto [at, label, value] : singles(sequence.first + t, 1)) {
-            emission[label] += parameters[at] * value;
-            __builtin_prefetch(next + at, 1, 2);
-        }
-        for (std::size_t j = labels; j < stride; ++j) emission[j] = kImpossible;
+    for (const auto [at, step, label, value] : singles(sequence.first, sequence.steps)) {
+        emissions[(step - sequence.first) * width + label] += parameters[at] * value;
+    }
+    for (std::size_t j = labels; j < width; ++j) {
+        for (std::size_t t = 0; t < sequence.steps; ++t) emissions[t * width + j] = kImpossible;
     }
 }
 
-void CrfParameters::spread(Sequence sequence, const double* amounts, float* sums) const {
+template <class Real>
+void CrfParameters::spread(Sequence sequence, const Real* amounts, std::size_t width,
+                           float* sums) const {
     vectorized([&, stride = stride]<std::size_t Bytes>() PK_KERNEL {
         in_blocks(stride, [&]<std::size_t Lanes>(std::size_t j) PK_KERNEL {
             constexpr std::size_t kWidth = Lanes % 8 == 0 ? Bytes / 4 : 4;
@@ -180,8 +190,9 @@ void CrfParameters::spread(Sequence sequence, const double* amounts, float* sums
                 for (std::size_t r = 0; r < Lanes / kWidth; ++r) {
                     // Adding and taking away a little drops what would be a slow, subnormal float.
                     const auto exact =
-                        load<Vector<double, kWidth>>(amounts + t * stride + j + r * kWidth);
-                    parts[r] = __builtin_convertvector((exact + 1e-12) - 1e-12, Floats);
+                        load<Vector<Real, kWidth>>(amounts + t * width + j + r * kWidth);
+                    parts[r] =
+                        __builtin_convertvector((exact + Real{1e-12F}) - Real{1e-12F}, Floats);
                 }
                 for (std::size_t k = 0; k < row.size; ++k) {
                     float* sum = sums + row.columns[k] * stride + j;
@@ -193,11 +204,15 @@ void CrfParameters::spread(Sequence sequence, const double* amounts, float* sums
             }
         });
     });
-    for (std::size_t t = 0; t < sequence.steps; ++t) {
-        for (const auto [at, label, value] : singles(sequence.first + t, 1)) {
-            sums[at] += static_cast<float>(amounts[t * stride + label]) * value;
-        }
+    for (const auto [at, step, label, value] : singles(sequence.first, sequence.steps)) {
+        sums[at] += static_cast<float>(amounts[(step - sequence.first) * width + label]) * value;
     }
 }
+
+template void CrfParameters::score(Sequence, const float*, float*, std::size_t, const float*) const;
+template void CrfParameters::score(Sequence, const float*, double*, std::size_t,
+                                   const float*) const;
+template void CrfParameters::spread(Sequence, const float*, std::size_t, float*) const;
+template void CrfParameters::spread(Sequence, const double*, std::size_t, float*) const;
 
 }  // namespace pk

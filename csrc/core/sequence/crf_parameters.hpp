@@ -37,13 +37,15 @@ class CrfParameters {
     Chain chain(const float* parameters) const;
     void unpack(const float* parameters, float* weights, double* transitions) const;
 
-    // emission[t] = Σ value · weights[feature], in padded rows. Starts to fetch the same places
-    // of `next`.
-    void score(Sequence sequence, const float* parameters, double* emissions,
+    // emission[t] = Σ value · weights[feature], in rows padded to `width`. Starts to fetch the same
+    // places of `next`.
+    template <class Real>
+    void score(Sequence sequence, const float* parameters, Real* emissions, std::size_t width,
                const float* next) const;
 
     // sums[feature] += value · amounts[t]
-    void spread(Sequence sequence, const double* amounts, float* sums) const;
+    template <class Real>
+    void spread(Sequence sequence, const Real* amounts, std::size_t width, float* sums) const;
 
     // use(parameter, value), for each weight that a step has for a label.
     template <class Use>
@@ -60,6 +62,7 @@ class CrfParameters {
   private:
     struct Single {
         std::uint32_t parameter;
+        std::uint32_t step;
         std::uint32_t label;
         float value;
     };

@@ -21,7 +21,7 @@ class Perceptron {
     // Returns the share of the steps that were tagged wrongly.
     double learn(CrfParameters::Sequence sequence) {
         double* emissions = lattice_.emission_rows(sequence.steps);
-        layout_.score(sequence, weights_.data(), emissions, weights_.data());
+        layout_.score(sequence, weights_.data(), emissions, layout_.stride, weights_.data());
         path_.resize(sequence.steps);
         lattice_.viterbi({emissions, sequence.steps}, path_.data());
 

@@ -1,6 +1,7 @@
 #include "core/sequence/crf_trainer.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "core/sequence/crf_perceptron.hpp"
 #include "core/sequence/passes.hpp"
@@ -64,43 +65,97 @@ class Likelihood {
     }
 
   private:
+    using Sequences = std::vector<CrfParameters::Sequence>;
+
+    // A smaller problem is quick anyway, and may be asked to converge further than floats can.
+    static constexpr std::size_t kStepsForFloats = 5'000;
+
     // One thread's share of the sequences, and its sums over them.
     struct Shard {
-        std::vector<CrfParameters::Sequence> sequences;
+        Sequences sequences;
         AlignedVector<float> gradient;
         std::vector<double> expected;
         double loss = 0;
     };
 
-    void add_shard(Shard& shard, const Chain& chain, const float* weights, float* gradient) const {
-        const std::size_t labels = chain.labels;
-        const std::size_t stride = chain.stride;
-        AlignedVector<double> pairs(labels * stride);
-        std::vector<double> expected(layout_.observed.size());
-        double loss = 0;
-        Lattice lattice(chain);
+    // Turns a sequence's marginals into its errors, and adds those to the gradient.
+    template <class Real>
+    void add_errors(CrfParameters::Sequence sequence, const Real* emissions, Real* errors,
+                    std::size_t width, Shard& shard, float* gradient) const {
+        const std::size_t labels = layout_.labels;
+        for (std::size_t j = 0; j < labels; ++j) {
+            shard.expected[layout_.edge(labels, j)] += errors[j];
+            shard.expected[layout_.edge(j, labels)] += errors[(sequence.steps - 1) * width + j];
+        }
+        double score = 0;
+        for (std::size_t t = 0; t < sequence.steps; ++t) {
+            const std::size_t truth = t * width + problem_.tags[sequence.first + t];
+            score += emissions[truth];
+            errors[truth] -= 1;
+        }
+        shard.loss -= score;
+        layout_.spread(sequence, errors, width, gradient);
+    }
+
+    // Leaves `pairs` at 0.
+    template <class Real>
+    void move_pairs(AlignedVector<Real>& pairs, std::size_t width, Shard& shard) const {
+        for (std::size_t from = 0; from < layout_.labels; ++from) {
+            for (std::size_t to = 0; to < layout_.labels; ++to) {
+                shard.expected[layout_.edge(from, to)] +=
+                    std::exchange(pairs[from * width + to], 0);
+            }
+        }
+    }
+
+    // Gives the sequences that floats cannot be trusted with.
+    Sequences add_in_floats(Shard& shard, const FloatChain& chain, const float* weights,
+                            float* gradient) const {
+        constexpr std::size_t kSummedInFloats = 16;  // sequences
+        const std::size_t width = chain.stride;
+        AlignedVector<float> pairs(chain.labels * width);
+        LatticeMemory<float> memory;
+        Sequences left;
+        std::size_t count = 0;
         for (const auto sequence : shard.sequences) {
+            poll_interrupt();
+            float* emissions = memory.emissions.take(sequence.steps * width).data();
+            float* errors = memory.marginals.take(sequence.steps * width).data();
+            layout_.score(sequence, weights, emissions, width, gradient);
+            const double log_z =
+                chain.forward_backward({emissions, sequence.steps}, memory, errors, pairs.data());
+            if (!std::isfinite(log_z)) {
+                left.push_back(sequence);
+                continue;
+            }
+            shard.loss += log_z;
+            add_errors(sequence, emissions, errors, width, shard, gradient);
+            if (++count % kSummedInFloats == 0) move_pairs(pairs, width, shard);
+        }
+        move_pairs(pairs, width, shard);
+        return left;
+    }
+
+    void add_shard(Shard& shard, const Chain& chain, const float* weights, float* gradient) const {
+        shard.expected.assign(layout_.observed.size(), 0);
+        shard.loss = 0;
+        const bool repays_floats = chain.labels > 4 && problem_.features.rows >= kStepsForFloats;
+        const auto floats = repays_floats ? FloatChain::of(chain) : std::nullopt;
+        const Sequences left =
+            floats ? add_in_floats(shard, *floats, weights, gradient) : Sequences{};
+
+        AlignedVector<double> pairs(chain.labels * chain.stride);
+        Lattice lattice(chain);
+        for (const auto sequence : floats ? left : shard.sequences) {
             poll_interrupt();
             double* emissions = lattice.emission_rows(sequence.steps);
             double* errors = lattice.marginal_rows(sequence.steps);
-            layout_.score(sequence, weights, emissions, gradient);
-            loss += lattice.forward_backward({emissions, sequence.steps}, errors, pairs.data());
-            for (std::size_t j = 0; j < labels; ++j) {
-                expected[layout_.edge(labels, j)] += errors[j];
-                expected[layout_.edge(j, labels)] += errors[(sequence.steps - 1) * stride + j];
-            }
-            for (std::size_t t = 0; t < sequence.steps; ++t) {
-                const std::size_t truth = t * stride + problem_.tags[sequence.first + t];
-                loss -= emissions[truth];
-                errors[truth] -= 1;
-            }
-            layout_.spread(sequence, errors, gradient);
+            layout_.score(sequence, weights, emissions, chain.stride, gradient);
+            shard.loss +=
+                lattice.forward_backward({emissions, sequence.steps}, errors, pairs.data());
+            add_errors(sequence, emissions, errors, chain.stride, shard, gradient);
         }
-        for (std::size_t from = 0; from < labels; ++from) {
-            std::copy_n(&pairs[from * stride], labels, &expected[layout_.edge(from, 0)]);
-        }
-        shard.expected = std::move(expected);
-        shard.loss = loss;
+        move_pairs(pairs, chain.stride, shard);
     }
 
     const CrfParameters& layout_;

@@ -59,7 +59,7 @@ class Batch {
         require(given.steps == 0 || highest < given.rows, "a symbol is outside the alphabet");
         table_.resize(given.rows * chain.stride);
         pad(0, given.rows, table_.data());
-        if (needs_odds) odds_ = {table_, chain.stride};
+        if (needs_odds) odds_ = odds_of(table_, chain.stride);
     }
 
     // scores[i] = solve(lattice, sequence i's emissions, its first step)
@@ -172,27 +172,29 @@ void forward_backward(const ScoredSequences& given, void* marginals, double* log
 }
 
 void expected_counts(const ScoredSequences& given, ExpectedCounts counts, double* log_z) {
-    require(given.symbols != nullptr, "counts need symbols");
     const Batch batch(given, true);
     const std::size_t stride = batch.chain.stride;
     AlignedVector<double> start(stride), pairs(given.labels * stride), emitted(given.rows * stride);
-    batch.solve_each(log_z, 1, [&](Lattice& lattice, const Emissions& emissions, std::size_t) {
-        double* rows = lattice.marginal_rows(emissions.steps);
-        const double score = lattice.forward_backward(emissions, rows, pairs.data());
-        vectorized([&]<std::size_t Bytes>() PK_KERNEL {
-            using Doubles = Vector<double, Bytes / 8>;
-            const auto add = [&](double* sums, const double* row) PK_KERNEL {
-                for (std::size_t j = 0; j < stride; j += Bytes / 8) {
-                    store(sums + j, load<Doubles>(sums + j) + load<Doubles>(row + j));
+    batch.solve_each(
+        log_z, 1, [&](Lattice& lattice, const Emissions& emissions, std::size_t first) {
+            double* rows = lattice.marginal_rows(emissions.steps);
+            const double score = lattice.forward_backward(emissions, rows, pairs.data());
+            vectorized([&]<std::size_t Bytes>() PK_KERNEL {
+                using Doubles = Vector<double, Bytes / 8>;
+                const auto add = [&](double* sums, const double* row) PK_KERNEL {
+                    for (std::size_t j = 0; j < stride; j += Bytes / 8) {
+                        store(sums + j, load<Doubles>(sums + j) + load<Doubles>(row + j));
+                    }
+                };
+                add(start.data(), rows);
+                for (std::size_t t = 0; t < emissions.steps; ++t) {
+                    const std::size_t row =
+                        emissions.symbols != nullptr ? emissions.row(t) : first + t;
+                    add(&emitted[row * stride], rows + t * stride);
                 }
-            };
-            add(start.data(), rows);
-            for (std::size_t t = 0; t < emissions.steps; ++t) {
-                add(&emitted[emissions.symbols[t] * stride], rows + t * stride);
-            }
+            });
+            return score;
         });
-        return score;
-    });
     copy_rows(start.data(), stride, counts.start, given.labels, 1);
     copy_rows(pairs.data(), stride, counts.transitions, given.labels, given.labels);
     copy_rows(emitted.data(), stride, counts.emissions, given.labels, given.rows);

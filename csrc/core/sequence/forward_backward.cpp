@@ -13,9 +13,27 @@
 namespace pk {
 namespace {
 
-constexpr double kLogFloor = -230;
-constexpr double kFloor = 1e-100;
-constexpr double kTrusted = 1e-70;
+template <class Real>
+struct Limits;
+
+template <>
+struct Limits<double> {
+    using Bits = std::uint64_t;
+    static constexpr double kFloor = 1e-100, kLogFloor = -230, kTrusted = 1e-70;
+};
+
+// Two floors and the least odds of a transition still multiply to more than 0.
+template <>
+struct Limits<float> {
+    using Bits = std::uint32_t;
+    static constexpr float kFloor = 1e-14F, kLogFloor = -32.2F, kTrusted = 1e-9F;
+    static constexpr double kLeastTransition = 1e-12;
+};
+
+template <class Real>
+constexpr int kMantissa = std::numeric_limits<Real>::digits - 1;
+template <class Real>
+constexpr int kBias = std::numeric_limits<Real>::max_exponent - 1;
 
 // ln(2)^k / k!
 constexpr auto kSeries = [] {
@@ -25,53 +43,57 @@ constexpr auto kSeries = [] {
     return terms;
 }();
 
-// x = exp(x) for x ≤ 0, floored; 0 for -inf. Good to 13 digits.
+// x = exp(x) for x ≤ 0, floored; 0 for -inf. Good to 13 digits, or to a float's last.
 //
 // exp(x) = 2^n · 2^r, where r = x / ln 2 - n is small enough for the Taylor series. It takes two
 // passes, because the processor cannot overlap many chains as long as the whole.
-template <std::size_t Lanes>
-PK_INLINE void floored_exp(double* values, std::size_t count) {
-    using Doubles = Vector<double, Lanes>;
-    using Bits = Vector<std::uint64_t, Lanes>;
-    constexpr double kRounder = 0x1.8p52 + 1023;  // adding it leaves n's exponent in the low bits
+template <std::size_t Lanes, class Real>
+PK_INLINE void floored_exp(Real* values, std::size_t count) {
+    using Reals = Vector<Real, Lanes>;
+    using Bits = Vector<typename Limits<Real>::Bits, Lanes>;
+    // Adding this leaves n's exponent in the low bits.
+    constexpr Real kRounder = 1.5 * (std::uint64_t{1} << kMantissa<Real>)+kBias<Real>;
     constexpr std::size_t kTile = 128;
     for (; count > 0; values += kTile, count -= std::min(count, kTile)) {
-        Doubles powers[kTile / Lanes];
+        Reals powers[kTile / Lanes];
         const std::size_t vectors = std::min(count, kTile) / Lanes;
         for (std::size_t k = 0; k < vectors; ++k) {
-            const auto x = load<Doubles>(values + k * Lanes);
-            const Doubles halvings = larger(x, Doubles{} + kLogFloor) * std::numbers::log2e;
-            const Doubles rounded = halvings + kRounder;
-            const Bits power = load<Bits>(&rounded) << 52;
-            powers[k] = x == kImpossible ? Doubles{} : load<Doubles>(&power);
+            const auto x = load<Reals>(values + k * Lanes);
+            const Reals halvings =
+                larger(x, Reals{} + Limits<Real>::kLogFloor) * std::numbers::log2e_v<Real>;
+            const Reals rounded = halvings + kRounder;
+            const Bits power = load<Bits>(&rounded) << kMantissa<Real>;
+            powers[k] = x == static_cast<Real>(kImpossible) ? Reals{} : load<Reals>(&power);
             store(values + k * Lanes, halvings - (rounded - kRounder));
         }
         for (std::size_t k = 0; k < vectors; ++k) {
-            const auto r = load<Doubles>(values + k * Lanes);
-            const Doubles r2 = r * r;
-            const Doubles r4 = r2 * r2;
+            const auto r = load<Reals>(values + k * Lanes);
+            const Reals r2 = r * r;
+            const Reals r4 = r2 * r2;
             const auto four = [&](std::size_t i) PK_KERNEL {
-                return (kSeries[i] + r * kSeries[i + 1]) +
-                       r2 * (kSeries[i + 2] + r * kSeries[i + 3]);
+                const auto term = [&](std::size_t n)
+                                      PK_KERNEL { return static_cast<Real>(kSeries[i + n]); };
+                return (term(0) + r * term(1)) + r2 * (term(2) + r * term(3));
             };
-            store(values + k * Lanes, (four(0) + r4 * (four(4) + r4 * four(8))) * powers[k]);
+            const Reals tail = std::is_same_v<Real, float> ? four(4) : four(4) + r4 * four(8);
+            store(values + k * Lanes, (four(0) + r4 * tail) * powers[k]);
         }
     }
 }
 
 // odds[t] = exp(scores[t] - its peak). Calls found(t, peak).
-template <class Rows, class Found>
-PK_INLINE void exponentiate(const Rows& rows, const double* scores, std::size_t count, double* odds,
+template <class Rows, class Real, class Found>
+PK_INLINE void exponentiate(const Rows& rows, const Real* scores, std::size_t count, Real* odds,
                             Found found) {
-    using Doubles = typename Rows::Doubles;
+    using Reals = typename Rows::Reals;
     constexpr std::size_t kTile = 32;  // rows that stay in the cache
     for (std::size_t first = 0; first < count; first += kTile) {
         const std::size_t last = std::min(first + kTile, count);
         for (std::size_t t = first; t < last; ++t) {
-            const auto row = [&](std::size_t j) PK_KERNEL {
-                return load<Doubles>(scores + t * rows.stride() + j);
-            };
-            const Doubles peak = larger(rows.reduce(row, kLarger), Doubles{} - 1.7e308);
+            const auto row = [&](std::size_t j)
+                                 PK_KERNEL { return load<Reals>(scores + t * rows.stride() + j); };
+            const Reals peak =
+                larger(rows.reduce(row, kLarger), Reals{} + std::numeric_limits<Real>::lowest());
             rows.each([&](std::size_t j)
                           PK_KERNEL { store(odds + t * rows.stride() + j, row(j) - peak); });
             found(t, peak[0]);
@@ -84,13 +106,19 @@ template <class Rows>
 class ForwardBackward : Rows {
   public:
     using Rows::each, Rows::product, Rows::reduce, Rows::step, Rows::stride;
-    using Doubles = typename Rows::Doubles;
+    using Reals = typename Rows::Reals;
+    using Real = typename Rows::Real;
     using Row = typename Rows::Row;
 
-    PK_INLINE ForwardBackward(const Chain& chain, const Emissions& emissions,
-                              Lattice::Memory& memory, double* marginals, bool wants_pairs)
+    template <class AnyChain>
+    PK_INLINE ForwardBackward(const AnyChain& chain, const BasicEmissions<Real>& emissions,
+                              LatticeMemory<Real>& memory, Real* marginals, bool wants_pairs)
         : Rows(chain.labels, chain.stride),
-          chain_(chain),
+          labels_(chain.labels),
+          forward_(chain.forward_odds.values.data()),
+          backward_(chain.backward_odds.values.data()),
+          start_(chain.start_odds.values.data()),
+          end_(chain.end_odds.values.data()),
           emissions_(emissions),
           steps_(emissions.steps),
           alphas_(marginals),
@@ -104,7 +132,7 @@ class ForwardBackward : Rows {
             for (std::size_t t = 0; t < steps_; ++t)
                 removed += emissions.odds->peaks[emissions.row(t)];
         } else {
-            double* odds = memory.odds.take(steps_ * stride()).data();
+            Real* odds = memory.odds.take(steps_ * stride()).data();
             exponentiate<Rows>(*this, emissions.table, steps_, odds,
                                [&](std::size_t, double peak) PK_KERNEL { removed += peak; });
             odds_ = odds;
@@ -114,10 +142,10 @@ class ForwardBackward : Rows {
     }
 
     // Returns log Z, or no finite number if the results cannot be trusted.
-    PK_INLINE double run(double* pair_counts) const {
+    PK_INLINE double run(Real* pair_counts) const {
         const double log_scale = sweep();
-        const double log_z = removed_ + log_scale + std::log(agreement(steps_ - 1)[0]);
-        if (!std::isfinite(log_z) || !(combine(pair_counts != nullptr) >= kTrusted)) {
+        const double log_z = removed_ + log_scale + std::log(double{agreement(steps_ - 1)[0]});
+        if (!std::isfinite(log_z) || !(combine(pair_counts != nullptr) >= Limits<Real>::kTrusted)) {
             return kImpossible;
         }
         if (pair_counts != nullptr) add_pairs(pair_counts);
@@ -125,37 +153,37 @@ class ForwardBackward : Rows {
     }
 
   private:
-    using Bits = Vector<std::uint64_t, Rows::kLanes>;
+    using Word = typename Limits<Real>::Bits;
+    using Bits = Vector<Word, Rows::kLanes>;
 
-    PK_INLINE const double* odds(std::size_t t) const {
-        return odds_ + emissions_.row(t) * stride();
-    }
-    PK_INLINE double* onward(std::size_t t) const { return onward_ + (t & kept_) * stride(); }
+    PK_INLINE const Real* odds(std::size_t t) const { return odds_ + emissions_.row(t) * stride(); }
+    PK_INLINE Real* onward(std::size_t t) const { return onward_ + (t & kept_) * stride(); }
 
-    static PK_INLINE Doubles floored(Doubles odds) {
-        return larger(odds, odds > 0 ? Doubles{} + kFloor : Doubles{});
+    static PK_INLINE Reals floored(Reals odds) {
+        return larger(odds, odds > 0 ? Reals{} + Limits<Real>::kFloor : Reals{});
     }
 
     // The power of two that brings the row's largest value into [1, 2).
-    PK_INLINE Doubles scale_of(const Row& row) const {
-        constexpr std::uint64_t kExponent = std::uint64_t{2047} << 52;
-        const Doubles peak = reduce([&](std::size_t j) PK_KERNEL { return row.from(j); }, kLarger);
-        const Bits inverse = (std::uint64_t{2046} << 52) - (load<Bits>(&peak) & kExponent);
-        return load<Doubles>(&inverse);
+    PK_INLINE Reals scale_of(const Row& row) const {
+        constexpr Word kExponent = Word{2 * kBias<Real> + 1} << kMantissa<Real>;
+        const Reals peak = reduce([&](std::size_t j) PK_KERNEL { return row.from(j); }, kLarger);
+        const Bits inverse =
+            (Word{2 * kBias<Real>} << kMantissa<Real>)-(load<Bits>(&peak) & kExponent);
+        return load<Reals>(&inverse);
     }
 
     // next[j] = Σ_i last[i] · matrix[i][j] · scale · emitted[t][j]. Calls arrived(j, the sum).
     template <class Arrived>
-    PK_INLINE Row advance(std::size_t t, const Row& last, const double* matrix, Doubles scale,
-                          Row next, Arrived arrived) const {
-        const double* emitted = odds(t);
+    PK_INLINE Row advance(std::size_t t, const Row& last, const Real* matrix, Reals scale, Row next,
+                          Arrived arrived) const {
+        const Real* emitted = odds(t);
         step(
             t,
             [&](std::size_t i, std::size_t j)
-                PK_KERNEL { return load<Doubles>(matrix + i * stride() + j) * last[i]; },
+                PK_KERNEL { return load<Reals>(matrix + i * stride() + j) * last[i]; },
             kSum,
-            [&](std::size_t j, Doubles sum) PK_KERNEL {
-                next.set(j, floored(sum * (load<Doubles>(emitted + j) * scale)));
+            [&](std::size_t j, Reals sum) PK_KERNEL {
+                next.set(j, floored(sum * (load<Reals>(emitted + j) * scale)));
                 arrived(j, sum);
             });
         return next;
@@ -168,15 +196,13 @@ class ForwardBackward : Rows {
     // other's waits, or of many if the cache holds only one matrix.
     // Returns the log of what scaling took from alpha.
     PK_INLINE double sweep() const {
-        const double* forward = chain_.forward_odds.values.data();
-        const double* backward = chain_.backward_odds.values.data();
         Row alpha(alphas_);
         Row ahead(onward(steps_ - 1));
         each([&](std::size_t j) PK_KERNEL {
-            const auto start = load<Doubles>(&chain_.start_odds.values[j]);
-            const auto end = load<Doubles>(&chain_.end_odds.values[j]);
-            alpha.set(j, floored(start * load<Doubles>(odds(0) + j)));
-            ahead.set(j, floored(end * load<Doubles>(odds(steps_ - 1) + j)));
+            const auto start = load<Reals>(start_ + j);
+            const auto end = load<Reals>(end_ + j);
+            alpha.set(j, floored(start * load<Reals>(odds(0) + j)));
+            ahead.set(j, floored(end * load<Reals>(odds(steps_ - 1) + j)));
             store(betas_ + (steps_ - 1) * stride() + j, end);
         });
         Bits exponents{};
@@ -185,45 +211,45 @@ class ForwardBackward : Rows {
             const std::size_t last = kTurn == 1 ? first + 1 : std::min(first + kTurn, steps_);
             for (std::size_t t = first; t < last; ++t) {
                 poll_at_step(t, stride());
-                const Doubles scale = scale_of(alpha);
-                exponents += load<Bits>(&scale) >> 52;
-                alpha = advance(t, alpha, forward, scale, Row(alphas_ + t * stride()),
-                                [](std::size_t, Doubles) PK_KERNEL {});
+                const Reals scale = scale_of(alpha);
+                exponents += load<Bits>(&scale) >> kMantissa<Real>;
+                alpha = advance(t, alpha, forward_, scale, Row(alphas_ + t * stride()),
+                                [](std::size_t, Reals) PK_KERNEL {});
             }
             for (std::size_t t = first; t < last; ++t) {
                 if constexpr (Rows::kFixed == 0) poll_at_step(t, stride());
                 const std::size_t u = steps_ - 1 - t;
-                const Doubles scale = scale_of(ahead);
+                const Reals scale = scale_of(ahead);
                 scales_[u & kept_] = scale[0];
-                ahead = advance(u, ahead, backward, scale, Row(onward(u)),
-                                [&](std::size_t i, Doubles sum)
+                ahead = advance(u, ahead, backward_, scale, Row(onward(u)),
+                                [&](std::size_t i, Reals sum)
                                     PK_KERNEL { store(betas_ + u * stride() + i, sum * scale); });
             }
         }
-        const auto halvings = static_cast<std::int64_t>(1023 * (steps_ - 1) - exponents[0]);
+        const auto halvings = static_cast<std::int64_t>(kBias<Real> * (steps_ - 1) - exponents[0]);
         return static_cast<double>(halvings) * std::numbers::ln2;
     }
 
-    PK_INLINE Doubles both(std::size_t k) const {
-        return load<Doubles>(alphas_ + k) * load<Doubles>(betas_ + k);
+    PK_INLINE Reals both(std::size_t k) const {
+        return load<Reals>(alphas_ + k) * load<Reals>(betas_ + k);
     }
 
-    PK_INLINE Doubles agreement(std::size_t t) const {
+    PK_INLINE Reals agreement(std::size_t t) const {
         return reduce([&](std::size_t j) PK_KERNEL { return both(t * stride() + j); }, kSum);
     }
 
     // marginal[t] = alpha[t] · beta[t] / agreement[t], over alpha. Returns the least agreement.
     // For pairs, beta[t] gives way to behind[t] = alpha[t] · scale[t] / agreement[t].
     PK_INLINE double combine(bool wants_pairs) const {
-        Doubles least = Doubles{} + 1;
+        Reals least = Reals{} + 1;
         for (std::size_t t = 0; t < steps_; ++t) {
-            const Doubles total = agreement(t);
-            const Doubles inverse = 1 / total;
+            const Reals total = agreement(t);
+            const Reals inverse = 1 / total;
             least = smaller(least, total);
             each([&](std::size_t j) PK_KERNEL {
                 const std::size_t k = t * stride() + j;
-                const Doubles share = load<Doubles>(alphas_ + k) * inverse;
-                store(alphas_ + k, share * load<Doubles>(betas_ + k));
+                const Reals share = load<Reals>(alphas_ + k) * inverse;
+                store(alphas_ + k, share * load<Reals>(betas_ + k));
                 if (wants_pairs && t + 1 < steps_) store(betas_ + k, share * scales_[t]);
             });
         }
@@ -231,47 +257,49 @@ class ForwardBackward : Rows {
     }
 
     // count[i][j] += odds[i][j] · Σ_t behind[t][i] · onward[t+1][j]
-    PK_INLINE void add_pairs(double* counts) const {
+    PK_INLINE void add_pairs(Real* counts) const {
         constexpr std::size_t kTile = 64;
         for (std::size_t first = 0; first + 1 < steps_; first += kTile) {
-            const double* behind = betas_ + first * stride();
-            const double* ahead = onward(first + 1);
-            for (std::size_t i = 0; i < chain_.labels; ++i) {
+            const Real* behind = betas_ + first * stride();
+            const Real* ahead = onward(first + 1);
+            for (std::size_t i = 0; i < labels_; ++i) {
                 if constexpr (Rows::kFixed == 0) poll_at_step(i, stride());
                 const auto pair = [&](std::size_t t, std::size_t j) PK_KERNEL {
-                    return load<Doubles>(ahead + t * stride() + j) * behind[t * stride() + i];
+                    return load<Reals>(ahead + t * stride() + j) * behind[t * stride() + i];
                 };
                 product(std::min(kTile, steps_ - 1 - first), pair, kSum,
-                        [&](std::size_t j, Doubles sum) PK_KERNEL {
+                        [&](std::size_t j, Reals sum) PK_KERNEL {
                             const std::size_t k = i * stride() + j;
-                            const auto odds = load<Doubles>(&chain_.forward_odds.values[k]);
-                            store(counts + k, load<Doubles>(counts + k) + sum * odds);
+                            const auto odds = load<Reals>(forward_ + k);
+                            store(counts + k, load<Reals>(counts + k) + sum * odds);
                         });
             }
         }
     }
 
-    const Chain& chain_;
-    Emissions emissions_;
+    std::size_t labels_;
+    const Real *forward_, *backward_, *start_, *end_;  // the chain's odds
+    BasicEmissions<Real> emissions_;
     std::size_t steps_;
-    double* alphas_;
-    double* betas_;
+    Real* alphas_;
+    Real* betas_;
     std::size_t kept_;  // a mask on steps: only pairs need more than the last two rows
-    double* onward_;
-    double* scales_;
-    const double* odds_;
+    Real* onward_;
+    Real* scales_;
+    const Real* odds_;
     double removed_;  // from the log scores, to make odds of them
 };
 
 }  // namespace
 
-Odds::Odds(const AlignedVector<double>& scores, std::size_t stride)
-    : values(scores.size()), peaks(scores.size() / stride) {
+Odds odds_of(const AlignedVector<double>& scores, std::size_t stride) {
+    Odds odds{AlignedVector<double>(scores.size()), AlignedVector<double>(scores.size() / stride)};
     vectorized([&]<std::size_t Bytes>() PK_KERNEL {
-        exponentiate(LabelRows<Bytes / 8, 0>(stride, stride), scores.data(), peaks.size(),
-                     values.data(),
-                     [&](std::size_t row, double peak) PK_KERNEL { peaks[row] = peak; });
+        exponentiate(LabelRows<Bytes / 8, 0>(stride, stride), scores.data(), odds.peaks.size(),
+                     odds.values.data(),
+                     [&](std::size_t row, double peak) PK_KERNEL { odds.peaks[row] = peak; });
     });
+    return odds;
 }
 
 double Lattice::forward_backward(const Emissions& emissions, double* marginals,
@@ -282,6 +310,38 @@ double Lattice::forward_backward(const Emissions& emissions, double* marginals,
     });
     return std::isfinite(log_z) ? log_z
                                 : log_forward_backward(chain_, emissions, marginals, pair_counts);
+}
+
+std::optional<FloatChain> FloatChain::of(const Chain& chain) {
+    const std::size_t stride = round_up(chain.labels, kRowPadding<float>);
+    bool fits = true;
+    const auto narrowed = [&](const Odds& odds, std::size_t rows) {
+        BasicOdds<float> result{AlignedVector<float>((rows > 1 ? stride : 1) * stride), odds.peaks};
+        for (std::size_t i = 0; i < rows; ++i) {
+            for (std::size_t j = 0; j < chain.labels; ++j) {
+                const double value = odds.values[i * chain.stride + j];
+                fits = fits && (value == 0 || value >= Limits<float>::kLeastTransition);
+                result.values[i * stride + j] = static_cast<float>(value);
+            }
+        }
+        return result;
+    };
+    FloatChain result{chain.labels,
+                      stride,
+                      narrowed(chain.forward_odds, chain.stride),
+                      narrowed(chain.backward_odds, chain.stride),
+                      narrowed(chain.start_odds, 1),
+                      narrowed(chain.end_odds, 1)};
+    return fits ? std::optional(std::move(result)) : std::nullopt;
+}
+
+double FloatChain::forward_backward(const BasicEmissions<float>& emissions,
+                                    LatticeMemory<float>& memory, float* marginals,
+                                    float* pair_counts) const {
+    if (emissions.steps > kMostSteps) return kImpossible;
+    return with_label_rows<float>(stride, [&]<class Rows>() PK_KERNEL {
+        return ForwardBackward<Rows>(*this, emissions, memory, marginals, true).run(pair_counts);
+    });
 }
 
 }  // namespace pk

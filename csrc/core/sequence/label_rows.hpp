@@ -8,33 +8,34 @@
 namespace pk {
 
 // `Fixed` is the rows' stride if it is known when compiling, else 0.
-template <std::size_t Lanes, std::size_t Fixed>
+template <std::size_t Lanes, std::size_t Fixed, class Number = double>
 class LabelRows {
   public:
     static constexpr std::size_t kLanes = Lanes;
     static constexpr std::size_t kFixed = Fixed;
-    using Doubles = Vector<double, Lanes>;
+    using Real = Number;
+    using Reals = Vector<Real, Lanes>;
 
     // A recurrence's latest row. A short one also stays in registers, because the next step would
     // otherwise spend most of its time waiting to read it back.
     class Row {
       public:
-        explicit Row(double* memory) : memory_(memory) {}
+        explicit Row(Real* memory) : memory_(memory) {}
 
-        PK_INLINE void set(std::size_t j, Doubles values) {
+        PK_INLINE void set(std::size_t j, Reals values) {
             store(memory_ + j, values);
             if constexpr (Fixed == 4) registers_[j / Lanes] = values;
         }
-        PK_INLINE Doubles from(std::size_t j) const {
-            return Fixed == 4 ? registers_[j / Lanes] : load<Doubles>(memory_ + j);
+        PK_INLINE Reals from(std::size_t j) const {
+            return Fixed == 4 ? registers_[j / Lanes] : load<Reals>(memory_ + j);
         }
-        PK_INLINE double operator[](std::size_t i) const {
+        PK_INLINE Real operator[](std::size_t i) const {
             return Fixed == 4 ? registers_[i / Lanes][i % Lanes] : memory_[i];
         }
 
       private:
-        double* memory_;
-        Doubles registers_[4 / Lanes] = {};
+        Real* memory_;
+        Reals registers_[(4 + Lanes - 1) / Lanes] = {};
     };
 
     LabelRows(std::size_t labels, std::size_t stride) : labels_(labels), stride_(stride) {}
@@ -49,14 +50,18 @@ class LabelRows {
 
     // fold(values(0), values(Lanes), ...) over the whole row, in every lane.
     template <class Values, class Fold>
-    PK_INLINE Doubles reduce(Values values, Fold fold) const {
-        Doubles all = values(0);
+    PK_INLINE Reals reduce(Values values, Fold fold) const {
+        Reals all = values(0);
         for (std::size_t j = Lanes; j < stride(); j += Lanes) all = fold(all, values(j));
         if constexpr (Lanes == 2) {
-            return fold(all, Doubles{all[1], all[0]});
+            return fold(all, Reals{all[1], all[0]});
+        } else if constexpr (Lanes == 8) {
+            all = fold(all, Reals{all[4], all[5], all[6], all[7], all[0], all[1], all[2], all[3]});
+            all = fold(all, Reals{all[2], all[3], all[0], all[1], all[6], all[7], all[4], all[5]});
+            return fold(all, Reals{all[1], all[0], all[3], all[2], all[5], all[4], all[7], all[6]});
         } else {
-            all = fold(all, Doubles{all[2], all[3], all[0], all[1]});
-            return fold(all, Doubles{all[1], all[0], all[3], all[2]});
+            all = fold(all, Reals{all[2], all[3], all[0], all[1]});
+            return fold(all, Reals{all[1], all[0], all[3], all[2]});
         }
     }
 
@@ -96,7 +101,7 @@ class LabelRows {
 
     template <std::size_t Count, class Term, class Fold, class Use>
     PK_INLINE void columns(std::size_t j, std::size_t count, Term term, Fold fold, Use use) const {
-        Doubles results[Count];
+        Reals results[Count];
         for (std::size_t r = 0; r < Count; ++r) results[r] = term(0, j + r * Lanes);
 #pragma GCC unroll 4
         for (std::size_t i = 1; i < count; ++i) {
@@ -118,21 +123,26 @@ class LabelRows {
     std::size_t labels_, stride_;
 };
 
-template <std::size_t Lanes, std::size_t Fixed, class Use>
+// A row is padded to a multiple of this.
+template <class Real>
+inline constexpr std::size_t kRowPadding = 32 / sizeof(Real);
+
+template <class Real, std::size_t Lanes, std::size_t Fixed, class Use>
 PK_INLINE double for_stride(std::size_t stride, Use& use) {
     if constexpr (Fixed > 8 * Lanes) {
-        return use.template operator()<LabelRows<Lanes, 0>>();
+        return use.template operator()<LabelRows<Lanes, 0, Real>>();
     } else {
-        if (stride == Fixed) return use.template operator()<LabelRows<Lanes, Fixed>>();
-        return for_stride<Lanes, Fixed + 4>(stride, use);
+        if (stride == Fixed) return use.template operator()<LabelRows<Lanes, Fixed, Real>>();
+        return for_stride<Real, Lanes, Fixed + kRowPadding<Real>>(stride, use);
     }
 }
 
 // Runs use.operator()<Rows>(), a PK_KERNEL, with the fastest Rows for this stride and processor.
-template <class Use>
+template <class Real = double, class Use>
 double with_label_rows(std::size_t stride, Use use) {
-    return vectorized([&]<std::size_t Bytes>()
-                          PK_KERNEL { return for_stride<Bytes / 8, 4>(stride, use); });
+    return vectorized([&]<std::size_t Bytes>() PK_KERNEL {
+        return for_stride<Real, Bytes / sizeof(Real), kRowPadding<Real>>(stride, use);
+    });
 }
 
 inline constexpr auto kLarger = [](auto a, auto b) PK_KERNEL { return larger(a, b); };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "core/common/scratch.hpp"
@@ -12,13 +13,14 @@ namespace pk {
 inline constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 
 // Rows of log scores as odds: each row less its largest, exponentiated.
-struct Odds {
-    AlignedVector<double> values;
+template <class Real>
+struct BasicOdds {
+    AlignedVector<Real> values;
     AlignedVector<double> peaks;  // what was taken from each row
-
-    Odds() = default;
-    Odds(const AlignedVector<double>& scores, std::size_t stride);
 };
+using Odds = BasicOdds<double>;
+
+Odds odds_of(const AlignedVector<double>& scores, std::size_t stride);
 
 // The log scores that all sequences share. Rows are padded with impossible labels to `stride`,
 // and the matrices are square.
@@ -39,13 +41,36 @@ struct Chain {
 };
 
 // One sequence's log scores, in rows padded as the chain's are. It has at least one step.
-struct Emissions {
-    const double* table;
+template <class Real>
+struct BasicEmissions {
+    const Real* table;
     std::size_t steps;
     const std::int32_t* symbols = nullptr;  // each step's row; if null, step t has row t
-    const Odds* odds = nullptr;             // of the table, if there are symbols
+    const BasicOdds<Real>* odds = nullptr;  // of the table, if there are symbols
 
     std::size_t row(std::size_t t) const { return symbols != nullptr ? symbols[t] : t; }
+};
+using Emissions = BasicEmissions<double>;
+
+template <class Real>
+struct LatticeMemory {
+    Buffer<Real> emissions, marginals, odds, scores, onward, scales;
+};
+
+// A chain's odds as floats, for training: twice as many fit in a vector. Rows are padded to eight.
+struct FloatChain {
+    static constexpr std::size_t kMostSteps = 1 << 16;
+
+    // None if the transitions' scores are too far apart for floats.
+    static std::optional<FloatChain> of(const Chain& chain);
+
+    // As Lattice's. If floats cannot be trusted, it adds no counts and returns no finite number.
+    double forward_backward(const BasicEmissions<float>& emissions, LatticeMemory<float>& memory,
+                            float* marginals, float* pair_counts) const;
+
+    std::size_t labels;
+    std::size_t stride;
+    BasicOdds<float> forward_odds, backward_odds, start_odds, end_odds;
 };
 
 // Which of several equally good predecessors a path takes. The last step takes the lowest label.
@@ -75,17 +100,13 @@ class Lattice {
     // `pair_counts` (labels × stride) unless that is null.
     double forward_backward(const Emissions& emissions, double* marginals, double* pair_counts);
 
-    struct Memory {
-        Buffer<double> emissions, marginals, odds, scores, onward, scales;
-    };
-
   private:
     double* rows(Buffer<double>& buffer, std::size_t steps) const {
         return buffer.take(steps * chain_.stride).data();
     }
 
     const Chain& chain_;
-    Scratch<Memory> memory_;
+    Scratch<LatticeMemory<double>> memory_;
     const double* best_ = nullptr;  // after `viterbi`: the best score of each label at each step
 };
 

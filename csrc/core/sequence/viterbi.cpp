@@ -10,7 +10,7 @@ template <class Rows>
 class Viterbi : Rows {
   public:
     using Rows::each, Rows::reduce, Rows::step, Rows::stride;
-    using Doubles = typename Rows::Doubles;
+    using Reals = typename Rows::Reals;
     using Row = typename Rows::Row;
 
     PK_INLINE Viterbi(const Chain& chain, double* best, Ties ties)
@@ -24,7 +24,7 @@ class Viterbi : Rows {
         };
         Row last(best_);
         each([&](std::size_t j) PK_KERNEL {
-            last.set(j, load<Doubles>(&chain_.start[j]) + load<Doubles>(emitted(0) + j));
+            last.set(j, load<Reals>(&chain_.start[j]) + load<Reals>(emitted(0) + j));
         });
         for (std::size_t t = 1; t < emissions.steps; ++t) {
             poll_at_step(t, stride());
@@ -33,14 +33,14 @@ class Viterbi : Rows {
             step(
                 t,
                 [&](std::size_t i, std::size_t j)
-                    PK_KERNEL { return load<Doubles>(transitions + i * stride() + j) + last[i]; },
+                    PK_KERNEL { return load<Reals>(transitions + i * stride() + j) + last[i]; },
                 kLarger,
-                [&](std::size_t j, Doubles arrival)
-                    PK_KERNEL { next.set(j, arrival + load<Doubles>(emission + j)); });
+                [&](std::size_t j, Reals arrival)
+                    PK_KERNEL { next.set(j, arrival + load<Reals>(emission + j)); });
             last = next;
         }
         each([&](std::size_t j)
-                 PK_KERNEL { last.set(j, last.from(j) + load<Doubles>(&chain_.end[j])); });
+                 PK_KERNEL { last.set(j, last.from(j) + load<Reals>(&chain_.end[j])); });
     }
 
     // Finding the path's own predecessors again is cheaper than recording every label's, but each
@@ -52,7 +52,7 @@ class Viterbi : Rows {
         for (std::size_t end = steps; end >= length; end -= length) {
             const double* row = best_ + (end - 1) * stride();
             path[end - 1] = best_label(
-                [&](std::size_t j) PK_KERNEL { return load<Doubles>(row + j); }, Ties::kLowest);
+                [&](std::size_t j) PK_KERNEL { return load<Reals>(row + j); }, Ties::kLowest);
         }
         for (std::size_t back = 1; back < length; ++back) {
             for (std::size_t stretch = 0; stretch < count; ++stretch) {
@@ -76,19 +76,18 @@ class Viterbi : Rows {
     PK_INLINE std::int32_t predecessor(std::size_t t, std::size_t label) const {
         const double* before = best_ + (t - 1) * stride();
         const double* into = &chain_.backward[label * stride()];
-        return best_label(
-            [&](std::size_t i)
-                PK_KERNEL { return load<Doubles>(before + i) + load<Doubles>(into + i); },
-            ties_);
+        return best_label([&](std::size_t i)
+                              PK_KERNEL { return load<Reals>(before + i) + load<Reals>(into + i); },
+                          ties_);
     }
 
     // Of the labels that reach the maximum, the one of highest rank.
     template <class Scores>
     PK_INLINE std::int32_t best_label(Scores scores, Ties ties) const {
         const double* ranks = &chain_.ranks[ties == Ties::kLowest ? 0 : stride()];
-        const Doubles peak = reduce(scores, kLarger);
+        const Reals peak = reduce(scores, kLarger);
         const auto rank_if_best = [&](std::size_t i) PK_KERNEL {
-            return scores(i) == peak ? load<Doubles>(ranks + i) : Doubles{};
+            return scores(i) == peak ? load<Reals>(ranks + i) : Reals{};
         };
         const auto rank =
             static_cast<std::size_t>(static_cast<std::int32_t>(reduce(rank_if_best, kLarger)[0]));

@@ -1,4 +1,4 @@
-"""hmmlearn's interface. `hmm.CategoricalHMM` is accelerated, and the rest is hmmlearn's own."""
+"""hmmlearn's interface. The models of `hmm` are accelerated, and the rest is hmmlearn's own."""
 
 from pykernel.compat._upstream import passing_through
 from pykernel.compat.hmmlearn import base, hmm, vhmm

@@ -82,7 +82,8 @@ class BaseEmotionClassifier(BaseSentimentClassifier[EmotionPredictor]):
         (str, float)
             The strongest emotion and its share; or ("none", 0.0) if there is no evidence of any.
         """
-        return self._predict_many((text,), None, True)[0]
+        number, share = self._predictor().strongest(text)
+        return self._names()[number], share
 
     def explain(self, text: str, top: int | None = 3) -> list[Emotion]:
         """Show a text's emotions, with the words behind them.

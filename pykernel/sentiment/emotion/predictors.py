@@ -5,6 +5,9 @@ Their tables have a column for each emotion, and a last one that says whether th
 
 from __future__ import annotations
 
+import functools
+import math
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -61,6 +64,22 @@ class AdditivePredictor:
         sums += self.bias
         return EmotionScores(sums[:, :-1], sums[:, -1] > LEAST_EVIDENCE)
 
+    def strongest(self, text: str) -> tuple[int, float]:
+        """One text's emotion, by number, and its share; or (-1, 0.0)."""
+        *logits, evidence = map(operator.add, self._scorer.score(text), self._bias, strict=True)
+        if evidence <= LEAST_EVIDENCE:
+            return -1, 0.0
+        top = max(logits)
+        return logits.index(top), 1 / sum([math.exp(logit - top) for logit in logits])
+
+    @functools.cached_property
+    def _scorer(self) -> _core.LexicalScorer:
+        return self.words.compile(self.terms)
+
+    @functools.cached_property
+    def _bias(self) -> list[float]:
+        return list(self.bias.tolist())
+
     def evidence(self, text: str, columns: list[int]) -> list[list[Evidence]]:
         """For each of some emotions, what the words add to it."""
         found = _listed_evidence(self.words, text, columns)
@@ -114,6 +133,11 @@ class CentralityPredictor:
         return EmotionScores(
             _centrality(counts, table[:, :-1], self.by_cosine), counts @ table[:, -1] > 0
         )
+
+    def strongest(self, text: str) -> tuple[int, float]:
+        scores = self.scores((text,), 1)
+        (shares,) = scores.shares()
+        return (int(shares.argmax()), float(shares.max())) if scores.has_emotion[0] else (-1, 0.0)
 
     def evidence(self, text: str, columns: list[int]) -> list[list[Evidence]]:
         return _listed_evidence(self.words, text, columns)

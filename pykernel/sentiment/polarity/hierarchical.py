@@ -155,9 +155,8 @@ class HierarchicalPolarity(BaseSentimentClassifier[HierarchyPredictor]):
         (label, float)
             The likelier label, and its probability.
         """
-        predictor = self._predictor()
-        titles = None if title is None or _core.is_missing(title) else (title,)
-        return predictor.likelier(predictor.analyse((text,), titles, self.n_jobs))
+        has_title = title is not None and not _core.is_missing(title)
+        return self._predictor().predict_one(text, title if has_title else None)
 
     def sentences(self, text: str) -> list[str]:
         """Split a document as the model does.

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from pykernel import _core
 from pykernel._types import Doubles, Label
 from pykernel.features.compiled import CompiledVectorizer
 from pykernel.segment import Segmenter
 from pykernel.sentiment.binary import binary_proba, likelier, likelier_of_each
-from pykernel.sentiment.polarity.layers import Layers, Reading
+from pykernel.sentiment.polarity.layers import LENGTH_POWER, OBJECTIVE_WEIGHT, Layers, Reading
 from pykernel.sentiment.polarity.outline import Outline
 from pykernel.sentiment.polarity.rules import RuleScorer
 from pykernel.sentiment.term_scorer import TermScorer
@@ -94,10 +96,33 @@ class HierarchyPredictor:
         totals = analysis.totals()
         return np.where(totals != 0, totals * self.slope, self.prior)
 
-    def likelier(self, analysis: Analysis) -> tuple[Label, float]:
-        """For an analysis of one document."""
-        (total,) = analysis.totals().tolist()
+    def predict_one(self, text: str, title: str | None) -> tuple[Label, float]:
+        if self._compiled:
+            total = self._compiled.total("" if title is None else title, text)
+        else:
+            (total,) = (
+                self.analyse((text,), None if title is None else (title,), 1).totals().tolist()
+            )
         return likelier(self.labels, total * self.slope if total else self.prior)
+
+    @functools.cached_property
+    def _compiled(self) -> _core.HierarchyScorer | None:
+        """For the default form."""
+        if self.svm is None or self.topics is not None:
+            return None
+        subjectivity, polarity = (
+            [part.astype(float).ravel() for part in crf] for crf in self.layers
+        )
+        return _core.HierarchyScorer(
+            self.rules.core,
+            self.svm.core,
+            subjectivity,
+            polarity,
+            outer=self.place_weights.outer,
+            title=self.place_weights.title,
+            length_power=LENGTH_POWER,
+            objective=OBJECTIVE_WEIGHT,
+        )
 
     def explain(self, text: str, title: str | None) -> Verdict:
         analysis = self.analyse([text], None if title is None else [title], 1)

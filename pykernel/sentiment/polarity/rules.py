@@ -37,7 +37,7 @@ class RuleScorer:
         self.matcher = words.matcher
         self.segmenter = words.matcher.segmenter
         self._words = words
-        self._core = words.compile()
+        self.core = words.compile()
 
     @classmethod
     def of(cls, lexicon: Lexicon, segmenter: Segmenter, *, counting: bool = False) -> Self:
@@ -56,7 +56,7 @@ class RuleScorer:
         return self._words.scores(texts, n_jobs)[:, 0]
 
     def score(self, text: str) -> float:
-        return self._core.score(text)[0]
+        return self.core.score(text)[0]
 
     def weigh(self, mentions: Mentions) -> Doubles:
         return self._words.weigh(mentions)[:, 0]
