@@ -32,7 +32,7 @@ def test_models(measure, case, call, tool):
     model = kind(5, random_state=0, tol=-np.inf, implementation=way, **options)
     if call == "decode":
         model.set_params(n_iter=1).fit(X[:5000])
-        model.n_trials = None
+        model.n_trials = X.sum(axis=1)  # only MultinomialHMM reads it
     measure(
         "emissions",
         f"{case}: `{call}`",
