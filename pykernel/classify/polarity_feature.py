@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # These were chosen on training texts of fields that the polarity model had not seen.
 POLARITY_SCALE = 0.4  # of the log odds, beside a unit vector
 LEAST_EXPLAINED = 0.2  # of the log odds' variance, by the classes; topics explain less
-MOST_TEXTS = 5_000  # with more it adds too little for its time
+MOST_TEXTS = 1_000  # it doubles the time to predict, and adds less the more texts there are
 
 
 def log_odds(polarity: GatedPredictor, texts: Iterable[Text], n_jobs: int | None) -> Doubles:

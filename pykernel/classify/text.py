@@ -63,7 +63,7 @@ class TextClassifier(BaseTextClassifier):
     vectors : "auto", WordVectors or None, default="auto"
         Word vectors, by which a linear model knows words that its training texts lack. Their weight
         is chosen on held-out texts. "auto" is the bundled ones, for "linear" with the default
-        features, unless the texts are long documents; and where up to 5,000 texts differ by
+        features, unless the texts are long documents; and where up to 1,000 texts differ by
         sentiment, the bundled polarity model too. They are saved with the model.
     class_weight : "balanced", dict or None, default=None
         What to multiply each class's probability by. "balanced" divides out its share of the

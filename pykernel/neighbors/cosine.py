@@ -43,6 +43,9 @@ class CosineIndex(Model):
     [[0, 1]]
     """
 
+    _index: DenseIndex | SparseIndex
+    _writing: threading.Lock
+
     def __init__(self, X: MatrixLike | Csr) -> None:
         self._holding(_index_of(X))
 

@@ -1,6 +1,7 @@
 // The class-by-term table of document counts, from which every feature score follows.
 #pragma once
 
+#include <cmath>
 #include <utility>
 
 #include "core/common/sparse.hpp"
@@ -15,7 +16,7 @@ void count_document(SparseRow pattern, const Value* values, double* sums, std::i
     unsigned undefined = 0;
     unsigned unsorted = 0;
     for (std::size_t k = 0; k < pattern.size; ++k)
-        undefined |= static_cast<unsigned>(values[k] != values[k]);
+        undefined |= static_cast<unsigned>(std::isnan(values[k]));
     for (std::size_t k = 1; k < pattern.size; ++k)
         unsorted |= static_cast<unsigned>(columns[k - 1] >= columns[k]);
     require(undefined == 0, "the matrix holds NaN");

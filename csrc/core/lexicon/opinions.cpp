@@ -178,7 +178,8 @@ class Reading {
     Range phrase_of(Range part, std::size_t head) const {
         Range phrase{head, head + 1};
         if (role(head).is(EntryRole::kInterjection)) return phrase;
-        for (std::size_t i = head; i-- > part.first && head - i <= kNegatorReach;) {
+        const std::size_t furthest = head - std::min(kNegatorReach, head - part.first);
+        for (std::size_t i = head; i-- > furthest;) {
             if (memory_.is_mention[i] != 0) break;
             const bool adjoins = i + 1 == phrase.first;
             if (role(i).is(EntryRole::kNegator) || (adjoins && role(i).modifies()))

@@ -36,6 +36,7 @@ _HOOKS = (
     "_fit_log _fit_scaling _score_log _score_scaling _decode_viterbi _decode_map"
 ).split()
 BLOCK = 8192  # steps whose statistics are summed at once. It bounds the memory.
+LOWEST_LOG = np.log(1e-300)  # of a likelihood that hmmlearn's scaling accepts
 
 
 class OnOurLattice(original_base.BaseHMM):  # type: ignore[misc]
@@ -60,9 +61,11 @@ class OnOurLattice(original_base.BaseHMM):  # type: ignore[misc]
         # Close paths are told apart by the last bit, so these use hmmlearn's logarithm, C's.
         transitions = np.asarray(xlogy(1.0, self.transmat_))
         start = np.asarray(xlogy(1.0, self.startprob_))
-        return Scores(
-            self._log_likelihoods(X), transitions, start, None, as_lengths(lengths, len(X))
-        )
+        logs = self._log_likelihoods(X)
+        may_underflow = self.implementation == "scaling" and logs.min() < LOWEST_LOG
+        if may_underflow and logs.max(axis=1).min() < LOWEST_LOG:
+            raise ValueError("this is for hmmlearn, whose scaling reports an underflow")
+        return Scores(logs, transitions, start, None, as_lengths(lengths, len(X)))
 
     def _checked_scores(self, X: ArrayLike, lengths: ArrayLike | None) -> Scores:
         if not hasattr(self, "startprob_"):
@@ -112,8 +115,9 @@ class OnOurLattice(original_base.BaseHMM):  # type: ignore[misc]
             require_paths(log_z)
             stats = self._initialize_sufficient_statistics()
             self._estep_begin()
-            for steps in _blocks(len(X)):
-                self._add_emission_statistics(stats, X[steps], posteriors[steps])
+            with np.errstate(under="ignore"):
+                for steps in _blocks(len(X)):
+                    self._add_emission_statistics(stats, X[steps], posteriors[steps])
             stats["nobs"] = len(log_z)
             stats["start"] = start * ("s" in self.params)
             stats["trans"] = transitions * ("t" in self.params)
@@ -171,8 +175,7 @@ class GMMHMM(original.GMMHMM, OnOurLattice):  # type: ignore[misc]
     def _add_emission_statistics(self, stats: Statistics, X: Doubles, posteriors: Doubles) -> None:
         stats["post_sum"] += np.ones(len(X)) @ posteriors
         for state, (_, shares) in enumerate(self._mixtures(X)):
-            with np.errstate(under="ignore"):
-                weights = shares * posteriors[:, state]
+            weights = shares * posteriors[:, state]
             stats["post_mix_sum"][state] += weights.sum(axis=1)
             if "m" in self.params:
                 stats["m_n"][state] += weights @ X
