@@ -12,6 +12,7 @@ from pykernel._types import Integers
 from pykernel.compat._aliases import import_original
 from pykernel.compat._search import MAX_PEAK, MIN_PEAK, PreciseIndex, is_selective, products_above
 from pykernel.compat._upstream import passing_through, upstream
+from pykernel.neighbors.sparse import MAX_DIRECT_WIDTH
 
 __version__ = "1.2.1"  # whose behaviour this follows
 __getattr__ = passing_through("sparse_dot_topn")
@@ -26,7 +27,6 @@ type _Sparse = (
 INDEXING = 25  # an entry takes as long to index as so many products take to add
 SETTING_UP = 100_000  # and even an empty index takes as long as so many
 _MAX_KEPT_SHARE = 1 / 8  # of a row of the product: to keep more leaves an index little to skip
-_MAX_FILTERED_WIDTH = 1 << 22  # filtering by the threshold takes memory for each column
 _SAMPLE_SIZE = 100_000  # the most entries that are read to estimate the number of products
 
 
@@ -88,16 +88,15 @@ def sp_matmul_topn(
 
     count = min(top_n, targets.shape[0])
     jobs = thread_count(max(n_threads or 1, -1))
-    if (
-        threshold
-        and A.shape[1] <= _MAX_FILTERED_WIDTH
-        and is_selective(threshold, A.tocsr(), targets.tocsr())
-    ):
-        found = products_above(A.tocsr(), targets.tocsr(), threshold, count, jobs)
+    queries = A.tocsr()
+    rows = targets.tocsr()
+    # Filtering by the threshold takes memory for each column, as an index does.
+    if threshold and A.shape[1] <= MAX_DIRECT_WIDTH and is_selective(threshold, queries, rows):
+        found = products_above(queries, rows, threshold, count, jobs)
         data = found.data.astype(np.result_type(A.dtype, B.dtype))
         return sparse.csr_matrix((data, found.indices, found.indptr), (found.height, found.width))
-    index = PreciseIndex(targets.tocsr(), by_product=True)
-    scores, ids = index.search(A.tocsr(), count, jobs)
+    index = PreciseIndex(rows, by_product=True)
+    scores, ids = index.search(queries, count, jobs)
     scores = scores.astype(np.result_type(A.dtype, B.dtype))
     kept = scores > max(threshold or 0, 0)
     indptr = np.concatenate([[0], np.cumsum(kept.sum(axis=1))])

@@ -23,7 +23,7 @@ LAYOUT_PARTS = ("scales", "terms", "postings", "levels", "frequent_norms", "orde
 
 # The kernel's memory grows with the number of columns. Past this many, as hashed features have, the
 # index renumbers the columns that it holds, which costs each query a look-up. Set by judgement.
-_MAX_DIRECT_WIDTH = 1 << 22
+MAX_DIRECT_WIDTH = 1 << 22
 
 
 class Contents(NamedTuple):
@@ -45,7 +45,7 @@ class SparseIndex:
         layout: tuple[NDArray[np.uint8], ...] = (),
     ) -> None:
         self.width = rows.width
-        self._held_columns = np.unique(rows.indices) if rows.width > _MAX_DIRECT_WIDTH else None
+        self._held_columns = np.unique(rows.indices) if rows.width > MAX_DIRECT_WIDTH else None
         own = self._renumbered(rows)
         self._own_width = own.width
         held, next_id = ids or Ids.first(rows.height)

@@ -30,6 +30,6 @@ def likelier(labels: Sequence[Label], log_odds: float) -> tuple[Label, float]:
 
 
 def likelier_of_each(labels: Sequence[Label], probabilities: Doubles) -> list[tuple[Label, float]]:
-    """The more probable side in each row."""
+    """The most probable label in each row."""
     answers = map(labels.__getitem__, probabilities.argmax(axis=1).tolist())
     return list(zip(answers, probabilities.max(axis=1).tolist(), strict=True))

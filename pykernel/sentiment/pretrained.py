@@ -10,6 +10,7 @@ from pykernel._checks import require_choice
 from pykernel._model import bundled, restore, snapshot
 from pykernel.classify.base import BaseTextClassifier
 from pykernel.classify.gated import GatedPredictor
+lazy from pykernel.sentiment.binary import likelier_of_each
 lazy from pykernel.sentiment.emotion.base import Emotion
 lazy from pykernel.sentiment.emotion.ontology import label_keys
 lazy from pykernel.sentiment.lexicon.categories import name_of
@@ -117,11 +118,7 @@ class PretrainedClassifier(BaseTextClassifier):
     def _predict_many(
         self, texts: Iterable[str], titles: Iterable[str] | None, allow_neutral: bool
     ) -> list[tuple[Label, float]]:
-        return self._likeliest(self.predictor_.probabilities(texts, self.n_jobs))
-
-    def _likeliest(self, probabilities: Doubles) -> list[tuple[Label, float]]:
-        labels = map(self._names().__getitem__, probabilities.argmax(axis=1).tolist())
-        return list(zip(labels, probabilities.max(axis=1).tolist(), strict=True))
+        return likelier_of_each(self._names(), self.predictor_.probabilities(texts, self.n_jobs))
 
     def _spelt(self, label: str) -> str:
         return label
@@ -193,7 +190,8 @@ class PretrainedPolarity(PretrainedClassifier):
         self, texts: Iterable[str], titles: Iterable[str] | None, allow_neutral: bool
     ) -> list[tuple[Label, float]]:
         probabilities = self.predictor_.probabilities(texts, self.n_jobs)
-        return self._likeliest(probabilities if allow_neutral else sides_of(probabilities))
+        offered = probabilities if allow_neutral else sides_of(probabilities)
+        return likelier_of_each(self._names(), offered)
 
     def _compared(
         self, texts: Iterable[str], labels: Iterable[object]

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from pykernel._types import Doubles
+from pykernel.classify.explanation import Evidence
+from pykernel.classify.linear import Weights
 from pykernel.classify.packing import pack
 from pykernel.classify.scorer import LinearScorer, load_scorer, scorer_state
+from pykernel.features.compiled import CompiledVectorizer
+from pykernel.segment import Segmenter
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Self
-
     from pykernel._container import State
-    from pykernel._types import Doubles
-    from pykernel.classify.explanation import Evidence
-    from pykernel.classify.linear import Weights
-    from pykernel.features.compiled import CompiledVectorizer
-    from pykernel.segment import Segmenter
 
 # With fewer texts than this in a class, a fold holds out less than two, which says too little.
 FEW_TEXTS = 10

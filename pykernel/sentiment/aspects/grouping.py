@@ -18,11 +18,12 @@ MOST_ASPECTS = 2_000  # the commonest are compared; it bounds the time
 LONGEST_WORD = 20  # characters
 SUFFIXES = frozenset("子头儿度性感员")  # to share one of these says nothing
 
+_TABLES = tomllib.loads(Path(__file__).with_name("usual.toml").read_text(encoding="utf-8"))
+
 
 def _usual(table: str) -> dict[str, str]:
     """Each word of one of the tables in usual.toml, with its aspect."""
-    tables = tomllib.loads(Path(__file__).with_name("usual.toml").read_text(encoding="utf-8"))
-    return {word: name for name, words in tables[table].items() for word in words.split()}
+    return {word: name for name, words in _TABLES[table].items() for word in words.split()}
 
 
 def _any_of(words: Iterable[str]) -> re.Pattern[str]:
