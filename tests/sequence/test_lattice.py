@@ -60,7 +60,19 @@ def test_long_sequences_match_the_textbook(labels):
         assert_allclose(ours, expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("labels", [2, 4, 6, 20])
+@pytest.mark.parametrize("forbidden", [0, 0.5, 0.98])
+@pytest.mark.parametrize("spread", [0.1, 3, 300])
+@pytest.mark.parametrize("labels", [37, 64, 130])
+def test_passing_over_labels_changes_no_path(labels, spread, forbidden):
+    random = np.random.default_rng(labels)
+    transitions = random_scores(random, 1, labels, 1, forbidden)[1].round(1)
+    transitions[:, -1] = -np.inf
+    emissions = random_scores(random, 40, labels, spread, forbidden / 2)[0].round(1)
+    path, score = viterbi(emissions, transitions)
+    assert (path.tolist(), score) == plain.viterbi(emissions.tolist(), transitions.tolist())
+
+
+@pytest.mark.parametrize("labels", [2, 4, 6, 20, 40])
 def test_ties_go_to_the_lowest_label(labels):
     random = np.random.default_rng(1)
     emissions, transitions = (random.integers(0, 2, (n, labels)) for n in (700, labels))

@@ -87,14 +87,13 @@ class Search {
     PK_INLINE std::vector<Hit>& shortlist() {
         const std::size_t postings = sort_terms(memory_.query[0]);
         if (memory_.dense.empty() && postings < index_.size / 8) {
-            add_postings();
             shortlist_touched(postings);
         } else if (index_.size >= kRowsToBound * k_ && frequent_norm_ < kLargestFrequentNorm) {
             const BoundedScan::Query query{memory_.lists, memory_.dense, frequent_norm_, margin_,
                                            k_};
             memory_.scan.run<Bytes>(index_, query, scores_, shortlist_.hits());
         } else {
-            add_postings();
+            add_postings(memory_.lists);
             add_dense();
             shortlist_all<Bytes>();
         }
@@ -201,9 +200,17 @@ class Search {
         return postings;
     }
 
-    PK_INLINE void add_postings() {
-        for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list.rest()) scores_[row] += list.weight * value;
+    // Most lists are too short for the processor to fetch them ahead by itself.
+    PK_INLINE void add_postings(std::span<const BoundedScan::Cursor> lists) {
+        constexpr std::size_t kAhead = 2;      // lists
+        constexpr std::size_t kFetched = 128;  // postings
+        for (std::size_t i = 0; i < lists.size(); ++i) {
+            const auto later = lists[std::min(i + kAhead, lists.size() - 1)].rest();
+            for (std::size_t at = 0; at < std::min(later.size(), kFetched); at += 8)
+                __builtin_prefetch(&later[at]);
+            const float weight = lists[i].weight;
+#pragma GCC unroll 4
+            for (const auto [row, value] : lists[i].rest()) scores_[row] += weight * value;
         }
     }
 
@@ -247,6 +254,7 @@ class Search {
             return static_cast<std::uint16_t>(std::uint32_t{a} * b >> 16);
         };
         for (std::size_t first = 0; first < index_.padded_size; first += kBlock) {
+            for (const std::uint8_t* column : columns) __builtin_prefetch(column + first + 512);
             std::uint16_t sums[kBlock];
             for (std::size_t lane = 0; lane < kBlock / 2; ++lane) {
                 std::uint16_t low = 0;
@@ -299,15 +307,37 @@ class Search {
         std::fill_n(scores_, index_.padded_size, 0.0F);
     }
 
+    // Each listed row's score, at one of its postings, in the order of the lists. At its other
+    // postings it reads 0, like an untouched row. The longest list is added as it is read.
+    PK_INLINE void gather_touched(float* next) {
+        const std::span lists = memory_.lists;
+        if (lists.empty()) return;
+        const auto length = [](BoundedScan::Cursor list) { return list.end - list.next; };
+        std::swap(lists[0], *std::ranges::max_element(lists, {}, length));
+        add_postings(lists.subspan(1));
+        const float weight = lists[0].weight;
+#pragma GCC unroll 4
+        for (const auto [row, value] : lists[0].rest())
+            *next++ = std::exchange(scores_[row], 0) + weight * value;
+        for (const auto list : lists.subspan(1)) {
+#pragma GCC unroll 4
+            for (const auto [row, value] : list.rest()) *next++ = std::exchange(scores_[row], 0);
+        }
+    }
+
+    // The row of a posting, counting through all the lists.
+    PK_INLINE std::uint32_t row_of_posting(std::size_t at) const {
+        const BoundedScan::Cursor* list = memory_.lists.data();
+        for (; at >= list->rest().size(); ++list) at -= list->rest().size();
+        return list->next[at].row;
+    }
+
     // Rows outside the posting lists score exactly 0, so only the first k of them can place.
+    // The maxima of interleaved stripes set a floor, and only stripes that reach it are read again.
     PK_INLINE void shortlist_touched(std::size_t postings) {
         constexpr std::size_t kStripes = kFew / 2;
         const auto scores = memory_.touched.take(round_up(postings, kStripes));
-        float* next = scores.data();
-        for (const auto list : memory_.lists) {
-            // A row that comes again reads 0, like an untouched one.
-            for (const auto [row, value] : list.rest()) *next++ = std::exchange(scores_[row], 0);
-        }
+        gather_touched(scores.data());
         std::ranges::fill(scores.subspan(postings), 0);
         float peaks[kStripes] = {};
         for (std::size_t first = 0; first < postings; first += kStripes) {
@@ -317,12 +347,11 @@ class Search {
         }
         shortlist_.set_floor(peaks);
         const float least = larger(shortlist_.floor(), FLT_TRUE_MIN);
-        next = scores.data();
-        for (const auto list : memory_.lists) {
-            for (const auto [row, value] : list.rest()) {
-                if (const float score = *next++; score >= least) [[unlikely]] {
-                    shortlist_.hits().push_back({score, row});
-                }
+        for (std::size_t stripe = 0; stripe < kStripes; ++stripe) {
+            if (peaks[stripe] < least) continue;
+            for (std::size_t at = stripe; at < postings; at += kStripes) {
+                if (scores[at] >= least)
+                    shortlist_.hits().push_back({scores[at], row_of_posting(at)});
             }
         }
         shortlist_.tighten();

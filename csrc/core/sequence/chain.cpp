@@ -12,15 +12,20 @@ Chain::Chain(std::size_t labels, const double* transitions, const double* start,
       backward(forward),
       start(stride, kImpossible),
       end(stride, kImpossible),
-      ranks(2 * stride) {
+      ranks(2 * stride),
+      forward_peaks(stride, kImpossible),
+      unreachable(stride, -kImpossible) {
     for (std::size_t from = 0; from < labels; ++from) {
         this->start[from] = start != nullptr ? start[from] : 0;
         this->end[from] = end != nullptr ? end[from] : 0;
         ranks[from] = static_cast<double>(stride - from);
         ranks[stride + from] = static_cast<double>(from);
         for (std::size_t to = 0; to < labels; ++to) {
-            forward[from * stride + to] = transitions[from * labels + to];
-            backward[to * stride + from] = transitions[from * labels + to];
+            const double score = transitions[from * labels + to];
+            forward[from * stride + to] = score;
+            backward[to * stride + from] = score;
+            forward_peaks[from] = std::max(forward_peaks[from], score);
+            if (score > kImpossible) unreachable[to] = kImpossible;
         }
     }
     forward_odds = odds_of(forward, forward.size());

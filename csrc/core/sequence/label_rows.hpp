@@ -146,6 +146,7 @@ double with_label_rows(std::size_t stride, Use use) {
 }
 
 inline constexpr auto kLarger = [](auto a, auto b) PK_KERNEL { return larger(a, b); };
+inline constexpr auto kSmaller = [](auto a, auto b) PK_KERNEL { return smaller(a, b); };
 inline constexpr auto kSum = [](auto a, auto b) PK_KERNEL { return a + b; };
 
 PK_INLINE void poll_at_step(std::size_t t, std::size_t labels) {

@@ -37,7 +37,9 @@ struct Chain {
     AlignedVector<double> backward;  // [to][from]
     AlignedVector<double> start, end;
     Odds forward_odds, backward_odds, start_odds, end_odds;  // each as one row
-    AlignedVector<double> ranks;  // a row that falls with the label, and one that rises
+    AlignedVector<double> ranks;          // a row that falls with the label, and one that rises
+    AlignedVector<double> forward_peaks;  // each label's largest transition
+    AlignedVector<double> unreachable;    // +inf for a label that none leads to, else -inf
 };
 
 // One sequence's log scores, in rows padded as the chain's are. It has at least one step.
@@ -55,6 +57,7 @@ using Emissions = BasicEmissions<double>;
 template <class Real>
 struct LatticeMemory {
     Buffer<Real> emissions, marginals, odds, scores, onward, scales;
+    Buffer<std::uint32_t> labels;
 };
 
 // A chain's odds as floats, for training: twice as many fit in a vector. Rows are padded to eight.
