@@ -7,41 +7,28 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
+from types import ModuleType
 
 import pykernel
-from pykernel.cli.commands import (
-    cluster,
-    cut,
-    discover,
-    duplicates,
-    emotion,
-    evaluate,
-    grow_lexicon,
-    opinions,
-    polarity,
-    predict,
-    report,
-    score_segmenter,
-    train,
-    train_segmenter,
-)
 
-COMMANDS = {
-    "cut": cut,
-    "polarity": polarity,
-    "emotion": emotion,
-    "opinions": opinions,
-    "report": report,
-    "train": train,
-    "predict": predict,
-    "evaluate": evaluate,
-    "grow-lexicon": grow_lexicon,
-    "cluster": cluster,
-    "duplicates": duplicates,
-    "train-segmenter": train_segmenter,
-    "score-segmenter": score_segmenter,
-    "discover": discover,
-}
+# Each is a module of pykernel.cli.commands.
+COMMANDS = (
+    "cut",
+    "polarity",
+    "emotion",
+    "opinions",
+    "report",
+    "train",
+    "predict",
+    "evaluate",
+    "grow-lexicon",
+    "cluster",
+    "duplicates",
+    "train-segmenter",
+    "score-segmenter",
+    "discover",
+)
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -50,10 +37,11 @@ PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
     try:
-        args = _parser().parse_args(argv)
+        words = sys.argv[1:] if argv is None else argv
+        args = _parser(words).parse_args(words)
         with warnings.catch_warnings(), _unwinding_on_signals():
             warnings.showwarning = _warn
-            COMMANDS[args.command].run(args)
+            _module_of(args.command).run(args)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -90,11 +78,17 @@ def _unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"pykernel.cli.commands.{command.replace('-', '_')}")
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("pykernel", description="Cut and classify Chinese text.")
     parser.add_argument("--version", action="version", version=f"pykernel {pykernel.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, command in COMMANDS.items():
+    chosen = [word for word in words[:1] if word in COMMANDS]  # the others need not be imported
+    for name in chosen or COMMANDS:
+        command = _module_of(name)
         summary = command.__doc__
         command.add_arguments(commands.add_parser(name, help=summary, description=summary))
     return parser

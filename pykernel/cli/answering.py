@@ -113,10 +113,8 @@ def label_texts(
     def plain(batch: Batch) -> str:
         label_field = cache(lambda label: field(str(label)))
         lines = [
-            f"{label_field(each[0])}\t{each[1]:.3f}\t{field(text)}\n"
-            if each
-            else f"\t\t{field(text)}\n"
-            for each, text in zip(predict(batch), batch.files or batch.texts, strict=True)
+            f"{label_field(each[0])}\t{each[1]:.3f}\t{text}\n" if each else f"\t\t{text}\n"
+            for each, text in zip(predict(batch), fields(batch.files or batch.texts), strict=True)
         ]
         return "".join(lines)
 
@@ -125,7 +123,14 @@ def label_texts(
         source.warn(f"blank texts ({blanks:,}) got no answer")
 
 
+def fields(texts: Sequence[str]) -> list[str]:
+    """Each on one line, and guarded like a CSV cell: these lines often go into a spreadsheet."""
+    whole = "".join(texts)
+    for separator in "\t\n\r":
+        if separator in whole:
+            texts = [text.replace(separator, " ") for text in texts]
+    return [text if text[:1].isalnum() else inert(text) for text in texts]
+
+
 def field(text: str) -> str:
-    # Guarded like a CSV cell, since these lines are often redirected into a spreadsheet.
-    line = text.replace("\t", " ").replace("\n", " ").replace("\r", " ")
-    return line if line[:1].isalnum() else inert(line)
+    return fields([text])[0]
