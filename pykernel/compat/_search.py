@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,23 @@ SELECTIVE = 0.65
 ROUNDING = 1e-6  # of a product in float32
 
 
+def is_plain_sparse(X: Any) -> bool:
+    """Whether it is a sparse matrix of real numbers, with some rows."""
+    if not hasattr(X, "nnz") or X.ndim != 2 or X.shape[0] == 0:
+        return False
+    return X.dtype.kind in "iuf" and X.format in ("csr", "csc", "coo")
+
+
+def suits_an_index(X: Any) -> bool:
+    """Whether it is such a matrix, and float32 can hold its values' squares."""
+    if not is_plain_sparse(X):
+        return False
+    if X.data.size == 0:
+        return True
+    peak = max(float(X.data.max()), -float(X.data.min()))
+    return MIN_PEAK < peak < MAX_PEAK
+
+
 class PreciseIndex:
     """Ranks by cosine, or `by_product`. It keeps a reference to the matrix, and indexes that at
     the first search, since the originals' `fit` does no work either."""
@@ -30,6 +48,10 @@ class PreciseIndex:
     def __init__(self, matrix: MatrixLike, *, by_product: bool = False) -> None:
         self._matrix = matrix
         self._by_product = by_product
+
+    @functools.cached_property
+    def is_usable(self) -> bool:
+        return suits_an_index(self._matrix)
 
     @functools.cached_property
     def _rows(self) -> Csr:

@@ -10,7 +10,7 @@ from sklearn import neighbors
 
 from pykernel import _core
 from pykernel._types import Doubles, LabelArray, MatrixLike, Reals
-from pykernel.compat._search import MAX_PEAK, MIN_PEAK, PreciseIndex
+from pykernel.compat._search import PreciseIndex, is_plain_sparse, suits_an_index
 from pykernel.compat._upstream import passing_through
 
 __getattr__ = passing_through("sklearn.neighbors")
@@ -34,18 +34,18 @@ class _Indexed:
         self._index = None
         super()._fit(X, y)  # type: ignore[misc]
         is_cosine = self.effective_metric_ == "cosine" and not self.effective_metric_params_
-        if is_cosine and _suits(self._fit_X):
+        if is_cosine and is_plain_sparse(self._fit_X):
             self._index = PreciseIndex(self._fit_X)
         return self
 
     def _is_indexed(self, X: Any, k: object) -> bool:
         """Otherwise scikit-learn answers, or says what is wrong."""
-        if self._index is None or not isinstance(k, int | np.integer):
+        if self._index is None or not self._index.is_usable or not isinstance(k, int | np.integer):
             return False
         if X is None:  # a row is not its own neighbour
             return bool(0 < k < self.n_samples_fit_)
         return bool(
-            0 < k <= self.n_samples_fit_ and _suits(X) and X.shape[1] == self.n_features_in_
+            0 < k <= self.n_samples_fit_ and suits_an_index(X) and X.shape[1] == self.n_features_in_
         )
 
     def kneighbors(
@@ -96,18 +96,6 @@ def _without_own_rows(
     is_own[~is_own.any(axis=1), -1] = True
     k = ids.shape[1] - 1
     return similarities[~is_own].reshape(-1, k), ids[~is_own].reshape(-1, k)
-
-
-def _suits(X: Any) -> bool:
-    """Whether it is sparse, and float32 can hold its values' squares."""
-    if not hasattr(X, "nnz") or X.ndim != 2 or X.shape[0] == 0 or X.dtype.kind not in "iuf":
-        return False
-    if X.format not in ("csr", "csc", "coo"):
-        return False
-    if X.data.size == 0:
-        return True
-    peak = max(float(X.data.max()), -float(X.data.min()))
-    return MIN_PEAK < peak < MAX_PEAK
 
 
 class NearestNeighbors(_Indexed, neighbors.NearestNeighbors):  # type: ignore[misc]
