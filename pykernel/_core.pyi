@@ -1,6 +1,7 @@
 from array import array
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from mmap import mmap
+from types import CapsuleType
 from typing import Final, Self, final, overload
 
 import numpy as np
@@ -261,6 +262,9 @@ class JiebaCutter:
     ) -> Iterator[tuple[str, int, int]]: ...
 
 def read_jieba_emissions(pickled: _Bytes, unseen: float) -> memoryview: ...
+def read_jieba_tag_hmm(
+    emissions: _Bytes, states: _Bytes, tags: list[str], unseen: float
+) -> Tables: ...
 def lazy_tokens[T](make: Callable[..., list[T]], arguments: tuple[object, ...]) -> Iterator[T]: ...
 def jieba_text(sentence: str | bytes) -> str: ...
 def jieba_guess(cutter: JiebaCutter, text: str | bytes, /) -> list[str]: ...
@@ -351,8 +355,16 @@ class LinearScorer:
     def first_score(self, text: Text, /) -> float: ...
     def scores(self, texts: Iterable[Text], n_jobs: int | None) -> memoryview[float]: ...
 
+@disjoint_base
+class Classifier[T]:
+    def predict_one(self, text: Text, /) -> tuple[T, float]: ...
+    def probabilities(self, texts: Iterable[Text], n_jobs: int | None) -> memoryview[float]: ...
+    def likeliest(
+        self, texts: Iterable[Text], n_jobs: int | None
+    ) -> tuple[memoryview[int], memoryview[float]]: ...
+
 @final
-class LinearClassifier[T]:
+class LinearClassifier[T](Classifier[T]):
     def __new__(
         cls,
         scorer: LinearScorer,
@@ -363,11 +375,41 @@ class LinearClassifier[T]:
         offset: float,
         top_weight: float,
     ) -> Self: ...
-    def predict_one(self, text: Text, /) -> tuple[T, float]: ...
-    def probabilities(self, texts: Iterable[Text], n_jobs: int | None) -> memoryview[float]: ...
-    def likeliest(
+
+@final
+class NearestClassifier[T](Classifier[T]):
+    def __new__(
+        cls,
+        vectorizer: Vectorizer,
+        index: CapsuleType,
+        labels: tuple[T, ...],
+        classes: NDArray[np.int32],
+        prior: NDArray[np.float64],
+        class_weights: NDArray[np.float64],
+        *,
+        groups: int,
+        k: int,
+        floor: float,
+        slope: float,
+        offset: float,
+        top_weight: float,
+    ) -> Self: ...
+
+@final
+class LabelChooser[T]:
+    def __new__(
+        cls,
+        scorer: LinearScorer,
+        labels: tuple[T, ...],
+        thresholds: list[float],
+        may_give_none: bool,
+    ) -> Self: ...
+    def predict_one(self, text: Text, /) -> tuple[list[T], list[float]]: ...
+    def predict_many(
         self, texts: Iterable[Text], n_jobs: int | None
-    ) -> tuple[memoryview[int], memoryview[float]]: ...
+    ) -> list[tuple[list[T], list[float]]]: ...
+
+def logistic(log_odds: float) -> float: ...
 
 # lexicon.pxi
 

@@ -17,6 +17,7 @@ cdef extern from "core/common/tables.hpp" namespace "pk" nogil:
 
     cdef cppclass ConstSpan[T]:
         size_t size()
+        const T* data()
         T operator[](size_t)
 
     ConstSpan[T] span_of[T](const Array&, const char*) except +translate

@@ -6,8 +6,10 @@ cimport cython
 from cpython.buffer cimport PyBuffer_FillInfo, PyBuffer_IsContiguous, PyBUF_FORMAT, PyBUF_ND
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from cpython.object cimport PyObject
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.unicode cimport PyUnicode_Check, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.operator cimport dereference as deref
+from libc.math cimport tanh
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libcpp cimport bool as cbool
 from libcpp.map cimport map as cmap

@@ -5,7 +5,6 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         pass
 
     Entries read_entries(ConstSpan[uint8_t], cbool) except +translate
-    Array read_emissions(ConstSpan[char], double) except +translate
 
     cdef cppclass CVocabulary "pk::jieba::Vocabulary":
         CVocabulary(const Entries&) except +translate
@@ -19,7 +18,7 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         WordList first_words() except +translate
 
     cdef cppclass PartsOfSpeech:
-        PartsOfSpeech(const Entries&) except +translate
+        PartsOfSpeech(Entries) except +translate
         uint32_t find(Codes)
         WordList words() except +translate
         vector[string] names
@@ -55,6 +54,11 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         const Tokens* next() except +translate
 
 
+cdef extern from "core/jieba/pickles.hpp" namespace "pk::jieba" nogil:
+    Array read_emissions(ConstSpan[char], double) except +translate
+    Tables read_tag_hmm(ConstSpan[char], ConstSpan[char], vector[string], double) except +translate
+
+
 cdef extern from "bindings/token_list.hpp" namespace "pk":
     list span_list(object, const vector[Span]&)
 
@@ -70,6 +74,19 @@ cdef enum Shape:
 def read_jieba_emissions(pickled, double unseen):
     cdef Borrowed given = borrow(pickled)
     return view_of(read_emissions(span_of[char](given.array, "pickled"), unseen))
+
+
+def read_jieba_tag_hmm(emissions, states, tags, double unseen):
+    cdef Borrowed held_emissions = borrow(emissions)
+    cdef Borrowed held_states = borrow(states)
+    return from_tables(
+        read_tag_hmm(
+            span_of[char](held_emissions.array, "emissions"),
+            span_of[char](held_states.array, "states"),
+            [tag.encode() for tag in tags],
+            unseen,
+        )
+    )
 
 
 cdef Entries entries_in(Borrowed file, bint with_parts_of_speech) except *:

@@ -25,15 +25,7 @@ cdef extern from "core/features/analyzer.hpp" namespace "pk" nogil:
         vector[uint32_t] starts
 
 
-cdef extern from *:
-    """
-    #if PY_VERSION_HEX >= 0x030C0000
-    #define pk_make_ready(text) 0
-    #else
-    #define pk_make_ready(text) PyUnicode_READY(text)
-    #endif
-    """
-    int make_ready "pk_make_ready"(object) except -1
+cdef extern from "Python.h":
     object PyUnicode_FromKindAndData(int, const void*, Py_ssize_t)
 
 
@@ -71,7 +63,6 @@ cdef inline Text read_text(object text, Py_ssize_t index=-1, size_t limit=TEXT_L
     cdef Text result
     if not PyUnicode_Check(text):
         refuse_text(text, index)
-    make_ready(text)
     result.data = PyUnicode_DATA(text)
     result.size = PyUnicode_GET_LENGTH(text)
     result.width = PyUnicode_KIND(text)

@@ -107,7 +107,8 @@ class InstanceIndex(Model):
         self.shape = (members.height, members.width)
         self.n_instances = centroids.height
         self._core = _arrays.GroupedIndex(centroids, members, bounds)
-        self._ids = ids.astype(np.int64, copy=False)
+        self.capsule = self._core.capsule
+        self.ids = ids.astype(np.int64, copy=False)
         self._bounds = bounds
 
     @classmethod
@@ -133,11 +134,11 @@ class InstanceIndex(Model):
         k1 = min(require_count("k1", self.k1 if k1 is None else k1), self.n_instances)
         k2 = min(require_count("k2", k), self.shape[0])
         similarities, places = self._core.search(rows, k1, k2, _core.thread_count(n_jobs))
-        return similarities, self._ids[places]
+        return similarities, self.ids[places]
 
     def columns_of(self, row: int) -> Integers:
         """The columns where a row is not zero."""
-        (place,) = np.flatnonzero(self._ids == row)
+        (place,) = np.flatnonzero(self.ids == row)
         return self._core.columns(int(place))
 
     def _state(self) -> State:
@@ -146,7 +147,7 @@ class InstanceIndex(Model):
         return {
             "centroids": Csr(*centroids, width).to_state(),
             "members": Csr(*members, width).to_state(),
-            "ids": self._ids,
+            "ids": self.ids,
             "bounds": self._bounds,
             "width": width,
             "k1": self.k1,

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
-
 lazy import numpy as np
 
+from pykernel import _core
 from pykernel.classify.scorer import LinearScorer
 lazy from pykernel._batches import batches
 
@@ -33,8 +32,6 @@ class MultiLabelPredictor:
         *,
         may_give_none: bool,
     ) -> None:
-        if not len(labels) == len(thresholds) == scorer.n_outputs:
-            raise ValueError("there must be one label and one threshold a score")
         self.vectorizer = scorer.vectorizer
         self.vectors = scorer.vectors
         self.labels = labels
@@ -42,15 +39,14 @@ class MultiLabelPredictor:
         self.scores = scorer.scores
         self._scorer = scorer
         self._may_give_none = may_give_none  # only if some training text had none
-
-    def predict_one(self, text: Text) -> tuple[list[Label], list[float]]:
-        return self._chosen([*self._scorer.core.scores((text,), 1)])
+        self._core = _core.LabelChooser(scorer.core, labels, self.thresholds, may_give_none)
+        self.predict_one = self._core.predict_one  # with no Python in the call
 
     def predict_many(
         self, texts: Sequence[Text], n_jobs: int | None
     ) -> list[tuple[list[Label], list[float]]]:
-        parts = (self.scores(texts[part], n_jobs) for part in batches(len(texts), len(self.labels)))
-        return [self._chosen(row) for scores in parts for row in scores.tolist()]
+        parts = (texts[part] for part in batches(len(texts), len(self.labels)))
+        return [answer for part in parts for answer in self._core.predict_many(part, n_jobs)]
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
         return 0.5 + np.tanh(self.scores(texts, n_jobs) / 2) / 2
@@ -58,14 +54,6 @@ class MultiLabelPredictor:
     def explain(self, text: Text, top: int | None) -> list[Evidence]:
         (scores,) = self.scores([text], 1)
         return self._scorer.explain(text, top, int(scores.argmax()))
-
-    def _chosen(self, scores: list[float]) -> tuple[list[Label], list[float]]:
-        """The labels that pass their thresholds, the likeliest first, and their probabilities."""
-        passing = [at for at, least in enumerate(self.thresholds) if scores[at] >= least]
-        if not (passing or self._may_give_none):
-            passing = [scores.index(max(scores))]
-        passing.sort(key=scores.__getitem__, reverse=True)
-        return [self.labels[at] for at in passing], [logistic(scores[at]) for at in passing]
 
     def to_state(self) -> State:
         """Without the vectorizer, the vectors and the labels."""
@@ -82,7 +70,3 @@ class MultiLabelPredictor:
     ) -> MultiLabelPredictor:
         scorer = LinearScorer.from_state(state, vectorizer, vectors)
         return cls(scorer, labels, state["thresholds"], may_give_none=state["may_give_none"])
-
-
-def logistic(log_odds: float) -> float:
-    return 0.5 + math.tanh(log_odds / 2) / 2

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pykernel import _arrays
-from pykernel._batches import batches
-from pykernel._labels import likeliest
+from pykernel import _core
+from pykernel._checks import require_count
 from pykernel._stored import stored_array, stored_integers
-from pykernel._types import Classes, Doubles, Floats, Integers, Label, Text
+from pykernel._types import Doubles, Integers, Label, Text
 from pykernel.classify.calibration import Calibration
 from pykernel.classify.explanation import Neighbor, how_many, joined
 from pykernel.classify.votes import NeighborVote
@@ -73,31 +72,31 @@ class NearestPredictor:
         self._vote = vote
         self._k = k
         self._calibration = calibration
-        self._link = _arrays.VoteCalibration(FLOOR, *calibration)
         self._openings = openings
-
-    def predict_one(self, text: Text) -> tuple[Label, float]:
-        (probabilities,) = self.predict_proba((text,), 1).tolist()
-        return likeliest(self.labels, probabilities)
+        searched = vote.searched()
+        self._core = _core.NearestClassifier(
+            vectorizer.core,
+            searched.capsule,
+            labels,
+            searched.classes,
+            vote.prior,
+            np.array(self._class_weights, np.float64),
+            groups=searched.groups,
+            k=min(require_count("k", k), len(vote.classes)),
+            floor=FLOOR,
+            **calibration._asdict(),
+        )
+        self.predict_one = self._core.predict_one  # with no Python in the call
+        self.likeliest = self._core.likeliest
 
     def predict_proba(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
-        similarities, ids = self._search(texts, n_jobs)
-        return self._probabilities(similarities, ids)
+        probabilities = np.asarray(self._core.probabilities(texts, n_jobs))
+        return probabilities.reshape(-1, len(self.labels))
 
     def scores(self, texts: Iterable[Text], n_jobs: int | None) -> Doubles:
         """The log of each class's share of the votes, with a floor."""
-        return vote_scores(self._vote.tally(*self._search(texts, n_jobs), True))
-
-    def likeliest(self, texts: Iterable[Text], n_jobs: int | None) -> tuple[Classes, Doubles]:
-        """Each text's likeliest class, by number, and its probability."""
-        similarities, ids = self._search(texts, n_jobs)
-        classes = np.empty(len(ids), np.int32)
-        probabilities = np.empty(len(ids))
-        for part in batches(len(ids), len(self.labels)):
-            shares = self._probabilities(similarities[part], ids[part])
-            classes[part] = shares.argmax(axis=1)
-            probabilities[part] = shares.max(axis=1)
-        return classes, probabilities
+        rows = self.vectorizer.transform(texts, n_jobs)
+        return vote_scores(self._vote.shares(rows, self._k, True, n_jobs))
 
     def explain(self, text: Text, top: int | None) -> list[Neighbor]:
         row = self.vectorizer.transform([text])
@@ -116,19 +115,6 @@ class NearestPredictor:
                 Neighbor(opening, 0, len(opening), similarity, label, document, shared)
             )
         return neighbors
-
-    def _probabilities(self, similarities: Floats, ids: NDArray[np.int64]) -> Doubles:
-        probabilities = self._vote.tally(similarities, ids, True, self._link)
-        if self._class_weights:
-            probabilities *= self._class_weights
-            probabilities /= probabilities.sum(axis=1, keepdims=True)
-        return probabilities
-
-    def _search(
-        self, texts: Iterable[Text], n_jobs: int | None
-    ) -> tuple[Floats, NDArray[np.int64]]:
-        rows = self.vectorizer.transform(texts, n_jobs)
-        return self._vote.index.search(rows, self._k, n_jobs)
 
     def to_state(self) -> State:
         """Without the vectorizer and the labels."""

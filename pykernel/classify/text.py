@@ -16,7 +16,7 @@ lazy from pykernel.classify import self_training, training
 lazy from pykernel.classify.calibration import Calibration
 lazy from pykernel.classify.dense import ENOUGH_TO_CHOOSE
 lazy from pykernel.classify.examples import Examples, Features
-lazy from pykernel.classify.multilabel import MultiLabelPredictor, logistic
+lazy from pykernel.classify.multilabel import MultiLabelPredictor
 lazy from pykernel.classify.multilabel_training import train_multilabel
 lazy from pykernel.classify.nearest import NearestPredictor, Openings
 lazy from pykernel.classify.polarity_feature import useful_polarity
@@ -390,7 +390,7 @@ class TextClassifier(BaseTextClassifier):
         predictor = self._predictor()
         if not isinstance(predictor, MultiLabelPredictor):
             raise AttributeError("only a model of several labels a text has thresholds")
-        return np.array([logistic(each) for each in predictor.thresholds])
+        return np.array([_core.logistic(each) for each in predictor.thresholds])
 
     def _predict_many(
         self, texts: Iterable[str], titles: Iterable[str] | None, allow_neutral: bool

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from types import CapsuleType
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,14 @@ from pykernel.neighbors import CosineIndex
 
 if TYPE_CHECKING:
     from pykernel._container import State
+
+
+class Searched(NamedTuple):
+    """An index, as a compiled classifier takes it."""
+
+    capsule: CapsuleType
+    classes: Classes  # of its rows, in its own order
+    groups: int  # that a search reads; 0 for an exact search
 
 
 @dataclass(frozen=True)
@@ -39,15 +48,15 @@ class NeighborVote:
         similarities, ids = self.index.search(queries, k, n_jobs)
         return self.tally(similarities, ids, weighted)
 
-    def tally(
-        self,
-        similarities: Floats,
-        ids: NDArray[np.int64],
-        weighted: bool,
-        calibration: _arrays.VoteCalibration | None = None,
-    ) -> Doubles:
-        """The same from a search's result. A `calibration` turns the shares into probabilities."""
-        return _arrays.tally(similarities, ids, self.classes, self.prior, weighted, calibration)
+    def tally(self, similarities: Floats, ids: NDArray[np.int64], weighted: bool) -> Doubles:
+        """The same from a search's result."""
+        return _arrays.tally(similarities, ids, self.classes, self.prior, weighted)
+
+    def searched(self) -> Searched:
+        index = self.index
+        if isinstance(index, CosineIndex):
+            return Searched(index._capsule(), self.classes, 0)  # noqa: SLF001 (no public method)
+        return Searched(index.capsule(), self.classes[index.ids], min(index.k1, index.n_instances))
 
     def to_state(self) -> State:
         index = state_of(self.index)

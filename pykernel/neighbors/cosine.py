@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable
+from types import CapsuleType
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -147,6 +148,12 @@ class CosineIndex(Model):
             The numbers of those columns.
         """
         return self._index.columns_of(require_count("row", row, 0))
+
+    def _capsule(self) -> CapsuleType:
+        """The compiled index, for a compiled classifier to search."""
+        if not isinstance(self._index, SparseIndex):
+            raise ValueError("the index must be of sparse rows")
+        return self._index.capsule()
 
     def _state(self) -> State:
         return self._index.to_state() | {"width": self.shape[1]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import CapsuleType
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -90,6 +91,14 @@ class SparseIndex:
 
     def columns_of(self, row: int) -> Integers:
         return self._original_columns(self._core.columns(row))
+
+    def capsule(self) -> CapsuleType:
+        """A compiled index that takes the columns by their own numbers."""
+        if self._held_columns is None:
+            return self._core.capsule()
+        rows, (ids, next_id), _ = self._contents()
+        rows = rows._replace(indices=self._original_columns(rows.indices), width=self.width)
+        return _arrays.CosineIndex(rows, ids, next_id, False, ()).capsule()
 
     def to_state(self) -> State:
         rows, ids, layout = self._contents()

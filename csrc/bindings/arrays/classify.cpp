@@ -23,20 +23,18 @@ py::array train_svm(const py::tuple& features, const In<std::int32_t>& labels,
 }
 
 py::array tally(const In<float>& similarities, const In<std::int64_t>& ids,
-                const In<std::int32_t>& classes, const In<double>& prior, bool weighted,
-                const VoteCalibration* calibration) {
+                const In<std::int32_t>& classes, const In<double>& prior, bool weighted) {
     require(
         ids.ndim() == 2 && has_shape(similarities, ids.shape(0), ids.shape(1)) && prior.size() > 0,
         "there must be one similarity a neighbour, and some class");
     const auto k = static_cast<std::size_t>(ids.shape(1));
     const auto width = static_cast<std::size_t>(prior.size());
-    const NeighborVote vote{
-        std::span(classes.data(), classes.size()), {prior.data(), width}, weighted};
+    const NeighborVote vote{std::span(classes.data(), classes.size()), weighted};
     auto result = empty<double>(ids.shape(0), width);
     for (std::size_t i = 0; std::cmp_less(i, ids.shape(0)); ++i) {
         const std::span shares(result.mutable_data() + i * width, width);
         const bool voted = vote.tally({similarities.data() + i * k, k}, ids.data() + i * k, shares);
-        if (voted && calibration != nullptr) calibration->to_probabilities(shares);
+        if (!voted) std::copy_n(prior.data(), width, shares.begin());
     }
     return result;
 }
@@ -67,11 +65,6 @@ void count_documents(const py::tuple& pattern, const In<Value>& values,
 }  // namespace
 
 void bind_classify(py::module_& module) {
-    py::class_<VoteCalibration>(module, "VoteCalibration", py::is_final())
-        .def(py::init([](double floor, double slope, double offset, double top_weight) {
-                 return VoteCalibration{floor, slope, {offset, top_weight}};
-             }),
-             py::arg("floor"), py::arg("slope"), py::arg("offset"), py::arg("top_weight"));
     module.def("train_svm", train_svm).def("tally", tally);
     // An array of any other type becomes doubles, since the first overload that converts is taken.
     module.def("count_documents", count_documents<double>)

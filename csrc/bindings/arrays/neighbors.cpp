@@ -39,6 +39,13 @@ std::span<const T> records_in(const py::array& array) {
     return {static_cast<const T*>(array.data()), array.nbytes() / sizeof(T)};
 }
 
+// An index for the other extension to search: a capsule of a std::shared_ptr<const T>.
+template <class T>
+py::capsule lent(const std::shared_ptr<T>& index, const char* name) {
+    using Shared = std::shared_ptr<const T>;
+    return {new Shared(index), name, [](void* each) { delete static_cast<Shared*>(each); }};
+}
+
 class Index {
   public:
     // `layout` is empty, or the arrays that `snapshot` gave for these rows.
@@ -117,6 +124,7 @@ class Index {
     }
 
     std::size_t size() const { return core_->size(); }
+    py::capsule capsule() const { return lent(core_, "pykernel.LiveIndex"); }
 
   private:
     std::shared_ptr<LiveIndex> core_;
@@ -154,6 +162,7 @@ class Groups {
         return py::make_tuple(copy_of(core_->centroids.rows), copy_of(core_->members));
     }
     py::array columns(std::size_t member) const { return columns_of(core_->members, member); }
+    py::capsule capsule() const { return lent(core_, "pykernel.GroupedIndex"); }
 
   private:
     std::shared_ptr<const GroupedIndex> core_;
@@ -199,11 +208,13 @@ void bind_neighbors(py::module_& module) {
         .def("remove", &Index::remove)
         .def("snapshot", &Index::snapshot)
         .def("size", &Index::size)
+        .def("capsule", &Index::capsule)
         .def("columns", &Index::columns);
     py::class_<Groups>(module, "GroupedIndex", py::is_final())
         .def(py::init<py::tuple, py::tuple, In<std::int64_t>>())
         .def("search", &Groups::search)
         .def("rows", &Groups::rows)
+        .def("capsule", &Groups::capsule)
         .def("columns", &Groups::columns);
 }
 

@@ -11,10 +11,9 @@ namespace pk {
 
 struct NeighborVote {
     std::span<const std::int32_t> classes;  // of the rows
-    std::span<const double> prior;
     bool weighted;
 
-    // Each class's share of the votes. If nothing is similar it writes the prior, and is false.
+    // Each class's share of the votes. False if nothing is similar.
     // A row with nothing in common is no neighbour, though the search must list it to fill k.
     bool tally(std::span<const float> similarities, const std::int64_t* ids,
                std::span<double> shares) const {
@@ -26,10 +25,9 @@ struct NeighborVote {
             if (similarity > 0) shares[classes[id]] += weighted ? similarity : 1;
         }
         const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-        for (std::size_t c = 0; c < shares.size(); ++c) {
-            shares[c] = total > 0 ? shares[c] / total : prior[c];
-        }
-        return total > 0;
+        if (total == 0) return false;
+        for (double& share : shares) share /= total;
+        return true;
     }
 };
 

@@ -1,12 +1,6 @@
 #include "core/jieba/files.hpp"
 
 #include <bit>
-#include <charconv>
-#include <cstdlib>
-
-#include "core/common/key_map.hpp"
-#include "core/common/perfect_hash.hpp"
-#include "core/jieba/hmm.hpp"
 
 namespace pk::jieba {
 namespace {
@@ -31,15 +25,6 @@ char32_t read_code(const Byte*& at, const Byte* end) {
     }
     if (code <= 0x10FFFF) at += length;
     return code;
-}
-
-// Without its point, a number reads alike in every locale.
-double read_decimal(std::string_view text) {
-    std::string digits(text);
-    if (const std::size_t point = text.find('.'); point != std::string::npos) {
-        digits.erase(point, 1).append("e-" + std::to_string(text.size() - point - 1));
-    }
-    return std::strtod(digits.c_str(), nullptr);
 }
 
 }  // namespace
@@ -80,33 +65,6 @@ Entries read_entries(std::span<const std::uint8_t> bytes, bool with_parts_of_spe
         }
         while (at < end && *at != '\n') ++at;
     }
-}
-
-// A line is an opcode and its argument: V before a state or a character, and F before a score.
-// The opcodes s, which store the last entry, have no line of their own.
-Owned<double> read_emissions(std::span<const char> bytes, double unseen) {
-    std::vector<double> scores(std::size_t{4} * kHanCount, unseen);
-    KeyMap<double> parsed;  // most scores come many times
-    std::size_t state = 0;
-    std::uint32_t code = 0;
-    for (std::string_view rest(bytes.data(), bytes.size()); !rest.empty();) {
-        std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-        while (line.starts_with('s')) line.remove_prefix(1);
-        if (line.starts_with("V\\u")) {
-            std::from_chars(std::to_address(line.begin() + 3), std::to_address(line.end()), code,
-                            16);
-        } else if (line.starts_with('V')) {
-            state = kPositionLetters.find(line.substr(1));
-        } else if (line.starts_with('F') && is_han(code)) {
-            require_intact(state < 4 && line.find('e') == std::string::npos, "emissions");
-            double& score = parsed[mix(std::hash<std::string_view>{}(line))];
-            if (score == 0) score = read_decimal(line.substr(1));
-            scores[std::size_t{4} * (code - kFirstHan) + state] = score;
-        }
-    }
-    require_intact(code != 0, "emissions");
-    return to_array(std::move(scores));
 }
 
 }  // namespace pk::jieba

@@ -1,4 +1,4 @@
-// The two files of jieba's that every first cut waits for.
+// jieba's dictionary file.
 #pragma once
 
 #include "core/text/dictionary.hpp"
@@ -13,10 +13,5 @@ struct Entries {
 
 // Lines of UTF-8: a word, a space, its frequency, and perhaps a space and its part of speech.
 Entries read_entries(std::span<const std::uint8_t> bytes, bool with_parts_of_speech);
-
-// WordHmm's "emissions", from {state: {character: score}} in pickle's text protocol.
-// Reading the opcodes here is worth its oddness: through `pickle`, the benchmark "import to first
-// token" takes a quarter longer, since 35,000 strings and floats are made only to be copied.
-Owned<double> read_emissions(std::span<const char> bytes, double unseen);
 
 }  // namespace pk::jieba

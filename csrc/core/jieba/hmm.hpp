@@ -42,6 +42,7 @@ class WordHmm {
 class TagHmm {
   public:
     static constexpr std::size_t kTags = 64, kStates = 4 * kTags;
+    using States = std::array<std::uint64_t, 4>;  // a bit for each
 
     explicit TagHmm(const Tables& tables);
 
@@ -49,7 +50,6 @@ class TagHmm {
 
   private:
     using Row = std::array<double, kStates>;
-    using States = std::array<std::uint64_t, 4>;  // a bit for each
 
     std::span<const double> start_;
     std::span<const Row> transitions_, emissions_;

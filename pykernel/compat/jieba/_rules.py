@@ -32,7 +32,6 @@ UNSEEN = -3.14e100  # jieba's log probability for what its HMMs have not seen
 _LAST_SPACE = 0x3000  # the ideographic space: no later character is white space
 _ASCII_SIZE = 128
 _UNICODE_SIZE = 0x110000
-_STATE_SET_BYTES = 32  # a bit for each of the 256 states of the tags' HMM
 
 # A word, its frequency and its part of speech.
 user_line: str | re.Pattern[str] = "(.+?)( [0-9]+)?( [a-z]+)?$"
@@ -61,23 +60,18 @@ def for_tags() -> _core.JiebaRules:
     """The rules for tagging, whose HMM has a state for each position and part of speech."""
     start: dict[TagState, float] = unpickle("posseg/prob_start.p")
     transitions: dict[TagState, dict[TagState, float]] = unpickle("posseg/prob_trans.p")
-    emissions: dict[TagState, dict[str, float]] = unpickle("posseg/prob_emit.p")
-    states_of: dict[str, tuple[TagState, ...]] = unpickle("posseg/char_state_tab.p")
+    emissions = map_file(path_of("posseg/prob_emit.p"))
+    states_of = map_file(path_of("posseg/char_state_tab.p"))
 
     states = sorted(transitions)
     numbers = {state: number for number, state in enumerate(states)}
-    characters = sorted(set(states_of).union(*emissions.values()))
-    rows = {char: row for row, char in enumerate(["", *characters])}  # row 0 is for any other
-    han = range(JiebaLayout.FIRST_HAN, JiebaLayout.FIRST_HAN + JiebaLayout.HAN_COUNT)
+    tags = [tag for position, tag in states if position == "B"]
     tables: Tables = {
         "kinds": _kinds.get("tags") or _default_kinds("+#&._"),
         "start": array("d", [start[state] for state in states]),
         "transitions": _transition_table(transitions, numbers),
-        "emissions": _emission_table(emissions, numbers, rows),
-        "allowed": _allowed_table(states_of, numbers, rows),
-        "rows": array("H", [rows.get(chr(code), 0) for code in han]),
+        **_core.read_jieba_tag_hmm(emissions, states_of, tags, UNSEEN),
     }
-    tags = [tag for position, tag in states if position == "B"]
     return _core.JiebaRules(tables, (*tags, "x", "m", "eng"))  # in the order of cutter.hpp's Tag
 
 
@@ -90,33 +84,6 @@ def _transition_table(
     for state, number in numbers.items():
         for target, score in transitions[state].items():
             table[numbers[target] * size + number] = score
-    return table
-
-
-def _emission_table(
-    emissions: dict[TagState, dict[str, float]], numbers: dict[TagState, int], rows: dict[str, int]
-) -> array[float]:
-    """[row][state]."""
-    size = len(numbers)
-    table = array("d", [UNSEEN]) * (len(rows) * size)
-    for state, number in numbers.items():
-        for char, score in emissions[state].items():
-            table[rows[char] * size + number] = score
-    return table
-
-
-def _allowed_table(
-    states_of: dict[str, tuple[TagState, ...]], numbers: dict[TagState, int], rows: dict[str, int]
-) -> array[int]:
-    """For each row, a bit for each state that its character may have: all, if jieba lists none."""
-    bits = {state: 1 << number for state, number in numbers.items()}
-    every_state = sum(bits.values())
-    table = array("Q")
-    for char in rows:
-        mask = (
-            sum(map(bits.__getitem__, set(states_of[char]))) if char in states_of else every_state
-        )
-        table.frombytes(mask.to_bytes(_STATE_SET_BYTES, "little"))
     return table
 
 
