@@ -34,7 +34,7 @@ _FORMATS = {
     **{"I8": "b", "I16": "h", "I32": "i", "I64": "q"},
     **{"F32": "f", "F64": "d"},
 }
-_DTYPES = {code: dtype for dtype, code in _FORMATS.items()} | {"l": "I64", "L": "U64"}
+_DTYPES = {code: dtype for dtype, code in _FORMATS.items()}
 
 
 class ModelError(ValueError):
@@ -61,7 +61,7 @@ def encode(state: State) -> list[bytes | memoryview]:
     offset = 0
     for name, view in sorted(arrays.items(), key=lambda item: -_alignment(item[1].nbytes)):
         header[name] = {
-            "dtype": _DTYPES[view.format],
+            "dtype": _dtype_of(view),
             "shape": view.shape,
             "data_offsets": [offset, offset + view.nbytes],
         }
@@ -139,6 +139,12 @@ def map_file(path: str | os.PathLike[str]) -> bytes | mmap.mmap:
         if os.fstat(file.fileno()).st_size == 0:  # an empty file or a pipe cannot be mapped
             return file.read()
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _dtype_of(view: memoryview) -> str:
+    if view.format in ("l", "L"):  # C's long has 32 bits on Windows, and 64 elsewhere
+        return f"{'I' if view.format == 'l' else 'U'}{8 * view.itemsize}"
+    return _DTYPES[view.format]
 
 
 def _require_opening(contents: bytes | memoryview) -> None:

@@ -35,6 +35,21 @@ def require_writable(path: str | os.PathLike[str]) -> None:
     is_read_only = not (mode & _ANY_WRITER and os.access(path, os.W_OK))
     if is_read_only and _descriptor_of(Path(path)) is None:
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
+    if os.name == "nt" and stat.S_ISREG(mode):
+        with _blaming_another_program(path):
+            Path(path).open("r+b").close()
+
+
+@contextmanager
+def _blaming_another_program(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Windows refuses to write or replace a file that is open, and says only "access is denied"."""
+    try:
+        yield
+    except PermissionError as error:
+        if os.name != "nt":
+            raise
+        cause = "it is in use or protected: if Excel or another program has it open, close it there"
+        raise PermissionError(errno.EACCES, cause, os.fspath(path)) from error
 
 
 def _descriptor_of(path: Path) -> int | None:
@@ -54,13 +69,14 @@ def _drafting(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     target = Path(path).resolve()
     draft = target.with_name(f".pykernel-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with draft.open("xb", buffering=0) as held:
             if target.exists():
                 shutil.copymode(target, draft)
-            yield file
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
+            with open(held.fileno(), "wb", closefd=False) as file:  # the block may close it
+                yield file
+            os.fsync(held.fileno())
+        with _blaming_another_program(path):
+            draft.replace(target)
     except OSError as error:
         if error.filename == str(draft):
             error.filename = os.fspath(path)

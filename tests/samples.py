@@ -1,10 +1,13 @@
 """One small model of each kind. `python -m tests.samples` saves those that tests/saved lacks.
+With a platform's name after it, it saves them all in one file, for the other platforms to open.
 
 A saved file is never made again: later versions must open it, and give its answer.
 """
 
 import json
 import lzma
+import pickle
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -159,7 +162,18 @@ def saved():
         )
 
 
-if __name__ == "__main__":
+def saved_elsewhere(platform):
+    """The same, of the models that were made on that platform."""
+    return pickle.loads(lzma.decompress((FOLDER / f"{platform}.xz").read_bytes()))
+
+
+def save_for_elsewhere(platform):
+    models = [(name, to_bytes(model), answer(model)) for name, model in makers()]
+    with (FOLDER / f"{platform}.xz").open("xb") as file:
+        file.write(lzma.compress(pickle.dumps(models)))
+
+
+def save_missing():
     answers = {name: expected for name, _, expected in saved()}
     for name, model in makers():
         if name not in answers:
@@ -170,3 +184,10 @@ if __name__ == "__main__":
         for name, each in answers.items()
     )
     (FOLDER / "answers.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        save_for_elsewhere(*sys.argv[1:])
+    else:
+        save_missing()

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from pykernel.neighbors import CosineIndex
 from pykernel.sequence import forward_backward, viterbi
+from tests.marks import posix
 
 SETUP = """
 from pathlib import Path
@@ -24,6 +25,7 @@ setup(ext_modules=cythonize(module, include_path=[str(Path(pykernel.__file__).pa
 """
 
 
+@posix
 def test_another_extension_calls_the_kernels(tmp_path, monkeypatch):
     shutil.copy(Path(__file__).parents[1] / "examples/toolkit.pyx", tmp_path)
     subprocess.run([sys.executable, "-c", SETUP, "-q", "build_ext", "-i"], cwd=tmp_path, check=True)

@@ -5,7 +5,6 @@ from enum import Enum, IntEnum
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 import sklearn
@@ -27,6 +26,16 @@ from pykernel.sentiment import (
     SubjectivityClassifier,
 )
 from pykernel.sequence import CRF, HMM
+
+
+# Polars has no free-threaded build.
+def polars_series(values):
+    return pytest.importorskip("polars").Series(values)
+
+
+def polars_table(columns):
+    return pytest.importorskip("polars").DataFrame(columns)
+
 
 THREE = ["足球比赛", "股票上涨", "手机芯片"]
 
@@ -184,7 +193,7 @@ COLUMNS = {
     "NumPy": np.array,
     "pandas": lambda values: pd.Series(values, index=range(len(values), 0, -1)),
     "pandas on Arrow": lambda values: pd.Series(values, dtype="string[pyarrow]"),
-    "Polars": pl.Series,
+    "Polars": polars_series,
     "Arrow": pa.array,
     "Arrow in chunks": lambda values: pa.chunked_array([values[:3], values[3:]]),
 }
@@ -226,7 +235,7 @@ class TestColumns:
         model = SubjectivityClassifier(method="paper").fit(texts, labels)
         assert model.score(texts, labels) == model.score(reviews[0], sides(reviews[1]))
 
-    @pytest.mark.parametrize("column", [pd.Series, pl.Series, pa.array])
+    @pytest.mark.parametrize("column", [pd.Series, polars_series, pa.array])
     def test_a_missing_text_is_named(self, column):
         with pytest.raises(TypeError, match=r"text 1 .* is missing"):
             pk.polarity(column(["很好", None]))
@@ -239,7 +248,7 @@ class TestColumns:
         with pytest.raises(TypeError, match=r"the text .* is missing \(nan\)"):
             pk.polarity(np.float64("nan"))
 
-    @pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, pa.table])
+    @pytest.mark.parametrize("table", [pd.DataFrame, polars_table, pa.table])
     def test_a_table_is_not_read_as_its_header(self, table):
         with pytest.raises(TypeError, match="pass its text column"):
             pk.polarity(table({"text": ["很好"]}))

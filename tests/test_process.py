@@ -9,17 +9,18 @@ import pytest
 from benchmarks.endless import ENDLESS, interrupted
 from pykernel import _core
 from pykernel.classify import METHODS, TextClassifier
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and fork")
+from tests.marks import lazy_imports, posix
 
 HEAVY = "print(*sorted({'numpy', 'scipy', 'sklearn', 'numba'} & set(sys.modules)))"
 
 
+@lazy_imports
 @pytest.mark.parametrize("call", ["cut('我爱北京')", "polarity('很好')"])
 def test_serving_imports_nothing_heavy(run_python, call):
     assert run_python(f"import sys, pykernel; pykernel.{call}; {HEAVY}") == ""
 
 
+@lazy_imports
 @pytest.mark.parametrize("method", METHODS)
 def test_a_loaded_classifier_needs_at_most_numpy(run_python, topics, tmp_path, method):
     TextClassifier(method).fit(*topics).save(tmp_path / "model.pk")
@@ -27,11 +28,13 @@ def test_a_loaded_classifier_needs_at_most_numpy(run_python, topics, tmp_path, m
     assert run_python(f"{code}; {HEAVY}") in ("", "numpy")
 
 
+@lazy_imports
 def test_labelling_a_file_imports_nothing_heavy(run_python, tmp_path):
     words = ["polarity", "examples/reviews.csv", "--output", str(tmp_path / "out.csv")]
     assert run_python(f"import sys; from pykernel.cli import main; main({words}); {HEAVY}") == ""
 
 
+@lazy_imports
 def test_a_first_cut_writes_and_prints_nothing(run_python):
     code = """
         import os, sys
@@ -65,6 +68,7 @@ def test_every_instruction_set_gives_the_same_bits(run_python):
     assert runs == [f"{name} {runs[0].split()[1]}" for name in names]
 
 
+@posix
 def test_threads_work_after_a_fork(run_python):
     code = """
         import os, warnings, pykernel as pk
@@ -84,6 +88,7 @@ def test_ctrl_c_stops_a_long_call(run_python, name):
     assert run_python(interrupted(name)).startswith("我 爱 北京")
 
 
+@posix
 def test_a_dense_search_runs_again_after_a_fork(run_python):
     code = """
         import os, signal, warnings, numpy as np, pykernel as pk
@@ -102,6 +107,7 @@ def test_a_dense_search_runs_again_after_a_fork(run_python):
 SCORE = "import pykernel.features as f; print(f.chi_square([[1, 0], [0, 1]], [0, 1]))"
 
 
+@posix
 def test_numbas_cache_may_be_full(run_python, tmp_path):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}

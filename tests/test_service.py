@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,9 @@ import pytest
 
 import pykernel as pk
 from pykernel.classify import TextClassifier
-from pykernel.compat import jieba
-from pykernel.sentiment import BayesEmotion, HierarchicalPolarity
+from tests.marks import linux, with_gil
 
 ROOT = Path(__file__).parents[1]
-linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 @pytest.fixture(scope="module")
@@ -38,26 +35,7 @@ def test_the_example_service(model_path, monkeypatch):
     )
 
 
-def test_threads_get_the_serial_answers(reviews, topics):
-    models = (
-        TextClassifier().fit(*topics),
-        TextClassifier("gis").fit(*topics),
-        HierarchicalPolarity().fit(*reviews),
-        BayesEmotion(),
-    )
-
-    def everything(text):
-        return (
-            pk.cut(text),
-            jieba.lcut(text),
-            [model.predict_proba([text]).tolist() for model in models],
-        )
-
-    texts = [text * (1 + 200 * (i % 2)) for i, text in enumerate(reviews[0])]
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(everything, texts)) == [*map(everything, texts)]
-
-
+@with_gil
 @pytest.mark.parametrize("call", ["pk.cut", "pk.polarity", "jieba.lcut"])
 def test_a_long_call_frees_the_gil(run_python, call):
     code = f"""

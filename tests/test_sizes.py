@@ -1,6 +1,5 @@
 """Memory follows the job. How time grows is in benchmarks/bench_growth.py."""
 
-import sys
 import textwrap
 
 import numpy as np
@@ -12,8 +11,7 @@ from pykernel import _batches
 from pykernel._sparse import Csr
 from pykernel.classify import METHODS, KNNClassifier, NaiveBayes, TextClassifier, instances, nbsvm
 from pykernel.segment import read_dictionary
-
-linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+from tests.marks import linux
 
 PREPARE = """
     import pathlib, random, re

@@ -1,4 +1,4 @@
-# cython: language_level=3, auto_pickle=False, binding=False
+# cython: language_level=3, auto_pickle=False, binding=False, freethreading_compatible=True
 # cython: embedsignature=True, embedsignature.format=clinic
 """The compiled core, and its boundary with Python's strings. It does not import NumPy."""
 

@@ -13,6 +13,15 @@ void watch_for_interrupts();
 
 inline bool in_main_interpreter() { return PyInterpreterState_Get() == PyInterpreterState_Main(); }
 
+// Whether it did, and must be enabled again. With no GIL, other threads would see the switch.
+inline bool pause_collector() {
+#ifdef Py_GIL_DISABLED
+    return false;
+#else
+    return PyGC_Disable() != 0;
+#endif
+}
+
 PyObject* new_api_capsule();
 
 }  // namespace pk

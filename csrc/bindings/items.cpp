@@ -20,12 +20,30 @@ template <class... Arguments>
     throw Interrupted();
 }
 
+// While it lives and the thread does not block, no other thread changes the object.
+class Locked {
+  public:
+#ifdef Py_GIL_DISABLED
+    explicit Locked(PyObject* object) { PyCriticalSection_Begin(&section_, object); }
+    ~Locked() { PyCriticalSection_End(&section_); }
+#else
+    explicit Locked(PyObject* /*object*/) {}
+#endif
+    Locked(const Locked&) = delete;
+    Locked& operator=(const Locked&) = delete;
+
+#ifdef Py_GIL_DISABLED
+  private:
+    PyCriticalSection section_{};
+#endif
+};
+
 // Holds each element while `use` has it, because reading one may run code that changes the rest.
 template <class Use>
 void for_each(PyObject* iterable, Use use) {
     if (PyList_CheckExact(iterable)) {
         for (Py_ssize_t i = 0; i < PyList_GET_SIZE(iterable); ++i) {
-            use(own(Py_NewRef(PyList_GET_ITEM(iterable, i))).get());
+            use(own(PyList_GetItemRef(iterable, i)).get());
         }
         return;
     }
@@ -47,6 +65,7 @@ class StepReader {
                 finish(1);
             });
         }
+        const Locked locked(step);
         PyObject* name = nullptr;
         PyObject* value = nullptr;
         for (Py_ssize_t at = 0; PyDict_Next(step, &at, &name, &value) != 0;) {

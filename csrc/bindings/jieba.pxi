@@ -54,6 +54,10 @@ cdef extern from "core/jieba/cutter.hpp" namespace "pk::jieba" nogil:
         const Tokens* next() except +translate
 
 
+cdef extern from "core/common/threads.hpp" namespace "pk" nogil:
+    bint is_sole_owner(const shared_ptr[CVocabulary]&)
+
+
 cdef extern from "core/jieba/pickles.hpp" namespace "pk::jieba" nogil:
     Array read_emissions(ConstSpan[char], double) except +translate
     Tables read_tag_hmm(ConstSpan[char], ConstSpan[char], vector[string], double) except +translate
@@ -188,7 +192,7 @@ cdef class JiebaWords:
         cdef tuple words
         cdef Borrowed file
         if isinstance(source, JiebaWords):
-            self.core = (<JiebaWords>source).core
+            self.core = (<JiebaWords>source).held()
         elif isinstance(source, dict):
             words = tuple(source)
             frequencies = list(source.values())
@@ -197,39 +201,52 @@ cdef class JiebaWords:
             file = borrow(source)
             self.core.reset(new CVocabulary(entries_in(file, False)))
 
+    cdef shared_ptr[CVocabulary] held(self):
+        """It stays as it is for as long as the caller keeps it."""
+        cdef shared_ptr[CVocabulary] core
+        with cython.critical_section(self):
+            core = self.core
+        return core
+
     cdef CVocabulary* editable(self) except NULL:
+        """For a caller in this object's critical section."""
         # Another tokenizer, or a cut in another thread, may be reading it.
-        if self.core.use_count() > 1:
+        if not is_sole_owner(self.core):
             self.core.reset(new CVocabulary(deref(self.core)))
         return self.core.get()
 
     def get(self, word, default=None):
         cdef optional[double] found
         if PyUnicode_Check(word):
-            found = deref(self.core).frequency(read_text(word))
+            found = self.held().get().frequency(read_text(word))
         return int(deref(found)) if found.has_value() else default
 
     def set(self, word, double frequency):
-        self.editable().set_frequency(read_text(word), frequency)
+        cdef Text text = read_text(word)
+        with cython.critical_section(self):
+            self.editable().set_frequency(text, frequency)
 
     def forbid(self, word, bint forbidden):
-        self.editable().forbid(read_text(word), forbidden)
+        cdef Text text = read_text(word)
+        with cython.critical_section(self):
+            self.editable().forbid(text, forbidden)
 
     @property
     def total(self):
-        return int(deref(self.core).total())
+        return int(self.held().get().total())
 
     @total.setter
     def total(self, double total):
-        self.editable().set_total(total)
+        with cython.critical_section(self):
+            self.editable().set_total(total)
 
     def first_words(self):
-        return strings_of(deref(self.core).first_words())
+        return strings_of(self.held().get().first_words())
 
     cdef list run(
         self, text, JiebaRules rules, Mode mode, bint hmm, int jobs, Shape shape, JiebaTags listed
     ):
-        cdef shared_ptr[CVocabulary] held = self.core
+        cdef shared_ptr[CVocabulary] held = self.held()
         cdef Text chars = read_text(text, -1, kMaxTextLength - 1)  # jieba sets no limit
         cdef Scratch[Tokens] memory
         cdef unique_ptr[PieceCutter] cutter
@@ -271,8 +288,11 @@ cdef class JiebaCutter:
     cdef list run(self, text, Mode mode, bint hmm, Shape shape=WORDS, rules=None, listed=None):
         if not self.initialized:
             self.initialize()
-        cdef JiebaWords words = <JiebaWords?>self._words
-        cdef JiebaRules chosen = <JiebaRules?>(self._rules() if rules is None else rules)
+        cdef JiebaWords words
+        with cython.critical_section(self):  # another thread may be replacing them
+            words = <JiebaWords?>self._words
+            usual_rules = self._rules
+        cdef JiebaRules chosen = <JiebaRules?>(usual_rules() if rules is None else rules)
         return words.run(jieba_text(text), chosen, mode, hmm, self._jobs, shape, listed)
 
     def lcut(self, sentence, bint cut_all=False, bint HMM=True, bint use_paddle=False):

@@ -19,31 +19,38 @@ cdef class pair:
     """
     cdef public object word, flag
 
+    @cython.critical_section
     def __init__(self, word, flag):
         self.word = word
         self.flag = flag
 
+    @cython.critical_section
     def __iter__(self):
         return iter((self.word, self.flag))
 
     def __eq__(self, other):
-        return isinstance(other, pair) and self.word == other.word and self.flag == other.flag
+        return isinstance(other, pair) and tuple(self) == tuple(other)
 
     def __lt__(self, other):
-        return self.word < other.word
+        word, _ = self
+        return word < other.word
 
+    @cython.critical_section
     def __hash__(self):
         return hash(self.word)
 
+    @cython.critical_section
     def __str__(self):
         return f"{self.word}/{self.flag}"
 
     def __unicode__(self):
         return str(self)
 
+    @cython.critical_section
     def __repr__(self):
         return f"pair({self.word!r}, {self.flag!r})"
 
+    @cython.critical_section
     def __reduce__(self):
         return type(self), (self.word, self.flag), getattr(self, "__dict__", None)
 
@@ -85,6 +92,7 @@ cdef class LazyTokens:
     def __class__(self):
         return GeneratorType  # for isinstance
 
+    @cython.critical_section
     cdef object start(self):
         if self.tokens is None:
             self.tokens = FINISHED  # as it stays if `make` fails
@@ -106,6 +114,7 @@ cdef class LazyTokens:
     def send(self, value):
         return next(self)
 
+    @cython.critical_section
     def close(self):
         self.tokens = FINISHED
 

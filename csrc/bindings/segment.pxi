@@ -43,8 +43,11 @@ cdef extern from "bindings/token_list.hpp" namespace "pk":
     void append_line(vector[uint32_t]&, Text, TokenEnds) except +translate nogil
 
 
+cdef extern from "bindings/host.hpp" namespace "pk":
+    bint pause_collector()
+
+
 cdef extern from "Python.h":
-    int PyGC_Disable()
     int PyGC_Enable()
 
 
@@ -146,12 +149,12 @@ cdef class Segmenter:
                 with nogil:
                     ready = deref(cutter).advance()
                 # Lists of str hold no cycles, yet making many would start the collector often.
-                collecting = PyGC_Disable()
+                paused = pause_collector()
                 try:
                     for i in range(len(result), ready):
                         result.append(token_list(given[i], deref(cutter).ends(i)))
                 finally:
-                    if collecting:
+                    if paused:
                         PyGC_Enable()
         finally:
             cutter.reset()  # its threads read `given`

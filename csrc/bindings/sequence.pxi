@@ -68,13 +68,16 @@ cdef class ItemRows:
         cdef CItems* items = items_of(sequence, strict, deref(memory))
         if items.steps() != steps:
             raise ValueError(f"it has {items.steps()} steps but {steps} labels")
-        self.core.append(deref(items))
+        with cython.critical_section(self):
+            self.core.append(deref(items))
 
+    @cython.critical_section
     def matrix(self):
         """One row a step, and one column a feature."""
         cdef OwnedCsr[double] matrix = self.core.matrix()
         return csr_arrays(matrix.indptr, matrix.indices, matrix.data)
 
+    @cython.critical_section
     def names(self):
         """The features' tables, "names" and "name_ends", as a model holds them."""
         return from_tables(self.core.names())

@@ -15,9 +15,42 @@ struct Cached {
 };
 
 constexpr int kCacheBits = 16;
-Cached cache[std::size_t{1} << kCacheBits];
+using Cache = std::array<Cached, std::size_t{1} << kCacheBits>;
 
-Cached& slot_of(std::uint64_t key) { return cache[scramble(key ^ key >> 31) >> (64 - kCacheBits)]; }
+#ifdef Py_GIL_DISABLED
+
+// Each thread has its own, so that threads share no lock and no string's count of references.
+// Python frees it with the thread's state. Null, with an exception set, if it cannot be made.
+Cache* own_cache() {
+    static constexpr const char* kName = "pykernel.strings";
+    static PyObject* const key = PyUnicode_InternFromString(kName);
+    PyObject* state = PyThreadState_GetDict();
+    if (key == nullptr || state == nullptr) return reinterpret_cast<Cache*>(PyErr_NoMemory());
+    if (PyObject* kept = PyDict_GetItem(state, key))
+        return static_cast<Cache*>(PyCapsule_GetPointer(kept, kName));
+
+    auto* cache = static_cast<Cache*>(PyMem_RawCalloc(1, sizeof(Cache)));
+    if (cache == nullptr) return reinterpret_cast<Cache*>(PyErr_NoMemory());
+    PyObject* capsule = PyCapsule_New(cache, kName, [](PyObject* owner) {
+        auto* ended = static_cast<Cache*>(PyCapsule_GetPointer(owner, kName));
+        for (const Cached slot : *ended) Py_XDECREF(slot.word);
+        PyMem_RawFree(ended);
+    });
+    const bool is_kept = capsule != nullptr && PyDict_SetItem(state, key, capsule) == 0;
+    Py_XDECREF(capsule);
+    return is_kept ? cache : nullptr;
+}
+
+#else
+
+Cache* own_cache() {
+    static Cache cache;
+    return &cache;
+}
+
+#endif
+
+std::size_t place_of(std::uint64_t key) { return scramble(key ^ key >> 31) >> (64 - kCacheBits); }
 
 template <class Code>
 std::uint64_t key_of(const Code* codes, Span span) {
@@ -52,6 +85,8 @@ PyObject* new_word(PyObject* text, Span span, std::uint64_t key) {
 template <class Code, class SpanOf>
 bool fill(PyObject* list, PyObject* text, const Code* codes, SpanOf span_of) {
     constexpr std::size_t kRun = 64;
+    Cache* cache = own_cache();
+    if (cache == nullptr) return false;
     const std::size_t size = PyList_GET_SIZE(list);
     for (std::size_t first = 0; first < size; first += kRun) {
         const std::size_t count = std::min(kRun, size - first);
@@ -59,7 +94,7 @@ bool fill(PyObject* list, PyObject* text, const Code* codes, SpanOf span_of) {
         Cached* slots[kRun];
         for (std::size_t i = 0; i < count; ++i) {
             keys[i] = key_of(codes, span_of(first + i));
-            slots[i] = &slot_of(keys[i]);
+            slots[i] = &(*cache)[place_of(keys[i])];
             __builtin_prefetch(slots[i]);
         }
         for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(slots[i]->word, 1);

@@ -1,5 +1,5 @@
 // Tokens as a list of str. Making a string costs more than finding its bounds, so the strings of
-// recent short words are reused. Needs the GIL.
+// recent short words are reused. The thread must be attached to the interpreter.
 #pragma once
 
 #include <Python.h>

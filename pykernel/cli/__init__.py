@@ -1,6 +1,7 @@
 """The `pykernel` command: finds the subcommand, and turns failures into exit codes."""
 
 import argparse
+import errno
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ COMMANDS = (
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+STOPS = "SIGTERM", "SIGHUP", "SIGBREAK"  # each system has two of them
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,17 +46,23 @@ def main(argv: Sequence[str] | None = None) -> int:
             _module_of(args.command).run(args)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
         return _fail(str(error))
     except MemoryError:
         return _fail("out of memory: give it fewer texts, or shorter ones")
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    is_invalid = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 @contextmanager
@@ -64,7 +72,7 @@ def _unwinding_on_signals() -> Iterator[None]:
     def stop(number: int, frame: object) -> None:
         raise SystemExit(128 + number)
 
-    stops = signal.SIGTERM, signal.SIGHUP
+    stops = [number for number in signal.Signals if number.name in STOPS]
     handled = []
     with suppress(ValueError):  # only the main thread may handle signals
         for number in stops:

@@ -1,9 +1,11 @@
 """The commands, run in this process."""
 
+import errno
 import gzip
 import io
 import itertools
 import json
+import os
 import sys
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -18,6 +20,7 @@ from pykernel.cli.commands import train
 from pykernel.segment import default_segmenter
 from pykernel.tables import decoding
 from tests.commands import REVIEWS, TOPICS, read_csv, write
+from tests.marks import posix
 
 pytestmark = pytest.mark.usefixtures("scratch_folder")
 
@@ -168,7 +171,7 @@ def test_inputs_are_never_overwritten(fail, model):
 
 def test_unusable_paths_are_named(fail):
     default_segmenter().save("segmenter.pk")
-    assert "missing.csv: No such file" in fail("cut", "missing.csv")
+    assert f"missing.csv: {os.strerror(errno.ENOENT)}" in fail("cut", "missing.csv")
     assert "missing.pk" in fail("predict", TOPICS, "--model", "missing.pk")
     assert "reviews.csv" in fail("predict", TOPICS, "--model", REVIEWS)
     assert "not a text classifier" in fail("predict", TOPICS, "--model", "segmenter.pk")
@@ -325,6 +328,7 @@ def test_a_read_only_output_is_refused(fail):
     assert Path("out.txt").read_text() == "mine"
 
 
+@posix
 def test_a_loop_of_links_is_one_line(fail):
     Path("loop").symlink_to("loop")
     assert "symbolic links" in fail("cut", REVIEWS, "--output", "loop")

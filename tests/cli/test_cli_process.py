@@ -12,12 +12,11 @@ from subprocess import PIPE
 import pytest
 
 import pykernel as pk
+from tests.marks import lazy_imports, posix
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "pykernel"]
 WORDS = " ".join(pk.cut("我爱北京")) + "\n"
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes and signals")
 
 
 @contextmanager
@@ -70,6 +69,7 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.wait(60), process.stderr.read()) == (141, b"")
 
 
+@posix
 def test_ctrl_c_ends_without_a_traceback():
     # A test run in the background would otherwise hand down an ignored SIGINT.
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -97,6 +97,7 @@ def test_redirected_input_is_not_overwritten(tmp_path):
     assert b"is the input" in done.stderr
 
 
+@lazy_imports
 @pytest.mark.parametrize(("command", "also_unused"), [("cut", {"numpy"}), ("polarity", set())])
 def test_only_what_is_needed_is_imported(command, also_unused):
     script = (
@@ -109,6 +110,7 @@ def test_only_what_is_needed_is_imported(command, also_unused):
     assert not unused.intersection(done.stderr.decode().split())
 
 
+@posix
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
 def test_output_to_a_descriptor_appends_as_the_shell_asked(tmp_path, name):
     log = tmp_path / "log"
@@ -119,8 +121,10 @@ def test_output_to_a_descriptor_appends_as_the_shell_asked(tmp_path, name):
     assert log.read_text(encoding="utf-8") == "earlier\n" + WORDS
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_being_stopped_leaves_no_unfinished_file(tmp_path, number):
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_being_stopped_leaves_no_unfinished_file(tmp_path, name):
+    number = signal.Signals[name]
     with started("cut", "--output", str(tmp_path / "out.txt")) as process:
         process.stdin.write("我爱北京\n".encode() * 100_000)  # more than a pipe holds unread
         assert len(list(tmp_path.iterdir())) == 1

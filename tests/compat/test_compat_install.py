@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sklearn_crfsuite
-from hmmlearn import hmm
 
 from benchmarks.jieba_modes import load_jieba
 
@@ -39,6 +38,7 @@ def run_installed(run_python, tmp_path_factory):
 
 
 def test_install(run_python):
+    pytest.importorskip("hmmlearn")
     code = """
         import pickle, pykernel.compat
         pykernel.compat.install()
@@ -177,7 +177,7 @@ def test_estimators_that_sklearn_crfsuite_pickled(run_installed, tmp_path, witho
 @pytest.mark.parametrize("without", [None, "hmmlearn"])
 def test_a_model_that_hmmlearn_pickled(run_installed, without):
     X = [[0], [1], [1], [2], [0]] * 4
-    model = hmm.CategoricalHMM(2, random_state=0).fit(X)
+    model = pytest.importorskip("hmmlearn.hmm").CategoricalHMM(2, random_state=0).fit(X)
     code = f"""
         import pickle
         from sklearn.base import clone

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from benchmarks.jieba_modes import MODES, load_jieba
 from pykernel.compat import jieba as ours
+from tests.marks import lazy_imports, posix
 
 theirs = load_jieba()
 
@@ -241,6 +242,7 @@ def test_one_endless_block(text):
     assert "".join(word for word, _ in ours.posseg.cut(text[:20_000])) == text[:20_000]
 
 
+@lazy_imports
 def test_a_first_cut_is_light(run_python):
     code = """
         import sys
@@ -250,6 +252,7 @@ def test_a_first_cut_is_light(run_python):
     assert run_python(textwrap.dedent(code)) == "我 爱 北京"
 
 
+@posix
 def test_a_forked_child_is_not_held_up_by_other_threads(run_python):
     code = """
         import os, signal, threading, warnings

@@ -24,7 +24,7 @@ void validate(const In<std::int64_t>& indptr, const py::array& indices, std::siz
 
 const Api& api() { return *imported_api; }
 
-PYBIND11_MODULE(_arrays, module) {
+PYBIND11_MODULE(_arrays, module, py::mod_gil_not_used()) {
     const auto* capsule = static_cast<const Capsule*>(PyCapsule_Import(PYKERNEL_CAPSULE, 0));
     if (capsule == nullptr) throw py::error_already_set();
     imported_api = &capsule->own;

@@ -1,7 +1,5 @@
 #include "core/common/aligned.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
 
 namespace pk {
@@ -9,13 +7,10 @@ namespace pk {
 void* allocate_aligned(std::size_t bytes) {
     constexpr std::size_t kCacheLine = 64;
     constexpr std::size_t kHugePage = std::size_t{2} << 20;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, bytes >= kHugePage ? kHugePage : kCacheLine, bytes) != 0) {
-        throw std::bad_alloc();
-    }
-#ifdef MADV_HUGEPAGE
-    if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+    const bool is_huge = platform::kHasHugePages && bytes >= kHugePage;
+    void* memory = platform::allocate(bytes, is_huge ? kHugePage : kCacheLine);
+    if (memory == nullptr) throw std::bad_alloc();
+    if (is_huge) platform::ask_for_huge_pages(memory, bytes);
     return memory;
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <vector>
+
+#include "core/common/platform.hpp"
 
 namespace pk {
 
@@ -22,7 +23,7 @@ struct Aligned {
         return static_cast<T*>(allocate_aligned(count * sizeof(T)));
     }
     static void deallocate(T* memory, std::size_t /*count*/) {
-        std::free(static_cast<void*>(memory));
+        platform::release(static_cast<void*>(memory));
     }
     void operator()(T* memory) const { deallocate(memory, 0); }  // as a unique_ptr's deleter
     bool operator==(const Aligned&) const = default;

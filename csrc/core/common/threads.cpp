@@ -1,7 +1,5 @@
 #include "core/common/threads.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "core/common/errors.hpp"
+#include "core/common/platform.hpp"
 
 namespace pk {
 
@@ -59,7 +58,7 @@ class Pool {
     // Never destroyed: its threads outlive `main`, and a forked child has none of them.
     static Pool& instance() {
         static Pool* pool = [] {
-            pthread_atfork(nullptr, nullptr, [] { pool = new Pool; });
+            platform::call_in_each_fork([] { pool = new Pool; });
             return new Pool;
         }();
         return *pool;

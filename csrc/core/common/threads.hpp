@@ -28,6 +28,15 @@ class Tasks {
 
 void parallel_for(std::size_t count, int jobs, std::function<void(std::size_t)> run);
 
+// Whether it may be changed in place. Nothing may copy `shared` meanwhile.
+template <class T>
+bool is_sole_owner(const std::shared_ptr<T>& shared) {
+    if (shared.use_count() > 1) return false;
+    // Reading the count orders nothing. Changing it does: the last reader's work is then over.
+    std::shared_ptr<T>(shared).reset();
+    return true;
+}
+
 // The host's answer to "should this thread stop?".
 void set_interrupt_check(bool (*should_stop)());
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "core/common/threads.hpp"
+
 namespace pk {
 namespace {
 
@@ -106,7 +108,7 @@ std::size_t LiveIndex::slot_of(std::int64_t id) const {
 
 void LiveIndex::remove(std::span<const std::int64_t> ids) {
     const std::scoped_lock writer(writer_);
-    if (index_.use_count() > 1) rebuild();  // a snapshot is reading it
+    if (!is_sole_owner(index_)) rebuild();  // a snapshot is reading it
     std::vector<std::size_t> slots;
     for (const std::int64_t id : ids) slots.push_back(slot_of(id));
 

@@ -30,6 +30,7 @@ struct [[gnu::packed]] Weight {
     Word is_transition, source, label;
     double value;
 };
+static_assert(sizeof(Weight) == 20);
 
 // After it come the places of 256 hash tables. Places in a dictionary count from its start.
 struct Dictionary {

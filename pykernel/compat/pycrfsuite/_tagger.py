@@ -249,7 +249,7 @@ class Tagger:
             sys.stdout.write(text)
             return
         with replacing(filename) as file:
-            file.write(text.encode())
+            file.write(text.replace("\n", os.linesep).encode())
 
     def opened_model(self) -> CRFTagger:
         """Give the model itself, or raise ValueError if none is open. It is pykernel's addition.
