@@ -1,7 +1,12 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
+import pykernel as pk
 from pykernel.classify import TextClassifier
+from pykernel.compat import jieba
 from pykernel.features import TextVectorizer
 from pykernel.neighbors import CosineIndex
 from pykernel.segment import default_segmenter
@@ -39,3 +44,23 @@ def test_threads(measure, calls, name, n_jobs):
     measure("threads", f"`{name}`, {corpus}", f"n_jobs={n_jobs}", run, rounds=11, setup=kept.clear)
     expected = call(1)
     assert kept[-1] == expected if name == "cut_batch" else np.array_equal(kept[-1], expected)
+
+
+@pytest.mark.skipif(sys._is_gil_enabled(), reason="needs a free-threaded Python")
+@pytest.mark.parametrize("threads", [2, 1])
+@pytest.mark.parametrize("call", ["`pk.cut`", "`pk.polarity`", "`predict_one`", "`jieba.lcut`"])
+def test_python_threads(measure, corpora, call, threads):
+    texts = corpora.lines("shopping")
+    answer = {"`pk.cut`": pk.cut, "`pk.polarity`": pk.polarity, "`jieba.lcut`": jieba.lcut}.get(
+        call
+    )
+    answer = answer or TextClassifier().fit(*corpora.labelled("shopping", "train")).predict_one
+
+    def serve(part):
+        for text in part:
+            answer(text)
+
+    halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+    with ThreadPoolExecutor(threads) as pool:
+        where = "python threads", call, "two threads" if threads == 2 else "one thread"
+        measure(*where, lambda: list(pool.map(serve, halves)), units=len(texts), rounds=9)

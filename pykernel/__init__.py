@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from pykernel.classify.gated import GatedPredictor
     from pykernel.segment import POSTagger
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["ModelError", "cut", "emotion", "get_include", "load", "polarity", "tag"]
 
 

@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import re
+from collections import Counter
 from pathlib import Path
 
 import pykernel
@@ -52,3 +54,16 @@ def test_no_modules_import_each_other():
     own = {name: others for name, others in GRAPH.items() if ".compat" not in name}
     order = list(graphlib.TopologicalSorter(own).static_order())  # raises on a cycle
     assert "pykernel.classify.training" in order
+
+
+def test_no_two_headers_define_one_type():
+    """The linker would silently give both the methods of one."""
+    headers = [*(Path(__file__).parents[1] / "csrc").rglob("*.hpp")]
+    names = Counter()
+    for path in headers:
+        source = path.read_text(encoding="utf-8")
+        namespace = re.search(r"^namespace ([\w:]+) \{", source, re.MULTILINE)[1]
+        types = re.findall(r"^(?:class|struct) (\w+) [^;]*?\{", source, re.MULTILINE)
+        names.update(f"{namespace}::{name}" for name in types)
+    assert [name for name, count in names.items() if count > 1] == []
+    assert names["pk::Tally"] == 1

@@ -2,7 +2,6 @@ import os
 
 import numpy as np
 import pytest
-import safetensors.numpy
 from numpy.testing import assert_array_equal
 
 import pykernel as pk
@@ -57,7 +56,7 @@ def test_a_table_of_the_wrong_size_is_refused(path, name):
 
 
 def test_the_layout_is_safetensors(path):
-    assert_array_equal(safetensors.numpy.load_file(path)["data"], [1, 1, 1])
+    assert_array_equal(pytest.importorskip("safetensors.numpy").load_file(path)["data"], [1, 1, 1])
 
 
 def test_saving_over_an_open_model_leaves_it_working(path):

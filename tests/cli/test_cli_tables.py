@@ -162,7 +162,8 @@ def test_emotion_reads_a_file_as_the_others_do(run, fail):
         ["none", "今天星期三"],
     ]
     assert run("emotion", "很开心" * 200).startswith("乐 happiness")
-    assert "no such file" in fail("emotion", "post.txt", "--output", "out.csv")
+    assert "no such file" in fail("emotion", "post", "--output", "out.csv")
+    assert "no such file" in fail("emotion", "评论.CSV")
 
 
 def test_the_mistakes_come_surest_first(run, fail):

@@ -140,6 +140,7 @@ def test_bad_queries():
 
 
 def test_embeddings_get_the_sparse_kernels_answers(tmp_path):
+    pytest.importorskip("faiss")
     random = np.random.default_rng(0)
     X, Q = random.normal(size=(300, 24)), random.normal(size=(40, 24))
     X[7], Q[3] = 0, 0

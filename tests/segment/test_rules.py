@@ -141,3 +141,9 @@ def test_sentences():
     found = [text[start:end] for start, end in split_sentences(text)]
     assert found == ["价格是3.5元。", "他说：“好！”", "Really?", "Yes.", "没有句号"]
     assert split_sentences(" \n") == []
+
+
+@pytest.mark.parametrize("rest", ["，100元包邮", "，OK吗", "！9.9元", "；8:30开始", "，3千人"])
+@pytest.mark.parametrize("url", ["https://example.com/a?id=3", "www.example.com/a,b/c"])
+def test_a_url_leaves_the_next_clause_its_opening(url, rest):
+    assert pk.cut(f"见{url}{rest}")[:3] == ["见", url, rest[0]]

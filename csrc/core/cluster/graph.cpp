@@ -95,7 +95,7 @@ std::uint32_t Graph::group(std::uint32_t limit, std::uint32_t first, Nodes& grou
     Nodes leaders(size());
     std::iota(leaders.begin(), leaders.end(), 0);
     Nodes held = weights;  // by each leader's group
-    Tally links(size());
+    WeightSums links(size());
     std::uint32_t stray = UINT32_MAX;  // the leader of some nodes with no edges
     for (std::uint32_t done = 0, node = first; done < size();
          ++done, node = node + 1 < size() ? node + 1 : 0) {
@@ -134,7 +134,7 @@ Graph Graph::coarsened(std::uint32_t limit, std::uint32_t first, Nodes& groups) 
 
     Graph coarse;
     coarse.reserve(count, starts.back());
-    Tally links(count);
+    WeightSums links(count);
     std::size_t end = 0;
     for (std::uint32_t group = 0; group < count; ++group) {
         if (group % 4096 == 0) poll_interrupt();

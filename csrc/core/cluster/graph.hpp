@@ -51,9 +51,9 @@ struct Graph {
 };
 
 // Sums weights by key, for a few keys at a time.
-class Tally {
+class WeightSums {
   public:
-    explicit Tally(std::size_t keys) : sums_(keys), keys_(keys + 1) {}
+    explicit WeightSums(std::size_t keys) : sums_(keys), keys_(keys + 1) {}
 
     // use(key, the sum), for each key_of(edge.to) of the edges that `for_each` passes on.
     template <class ForEach, class Use>

@@ -61,7 +61,7 @@ class Refiner {
     std::vector<Contact> contacts_;
     Nodes moved_in_;  // the last pass in which each node moved
     std::uint32_t pass_ = 1;
-    Tally links_;
+    WeightSums links_;
     std::vector<Move> queue_, undo_;
 };
 

@@ -43,6 +43,12 @@ inline Cursor url_end(Cursor at) {
             static_cast<int>(is_any(*at, U"([")) - static_cast<int>(is_any(*at, U")]"));
         if (open_brackets < 0) break;
     }
+    // In a.com/b，100元 the comma is the sentence's, though once folded it is a URL's too.
+    if (at->kind() == Kind::kHan || at->kind() == Kind::kNumeral) {
+        Cursor word = at;
+        while (word > start && (is_alphanumeric(word[-1]) || is_any(word[-1], U".%:-"))) --word;
+        if (word > start && is_any(word[-1], U",;!")) at = word;
+    }
     while (at > start && is_any(at[-1], U".,;:!?'([")) --at;  // these belong to the sentence
     return at;
 }

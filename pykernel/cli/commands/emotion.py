@@ -11,12 +11,14 @@ from pykernel.cli.classifiers import Classifier
 from pykernel.cli.lexicons import add_lexicon, load_lexicon
 from pykernel.cli.output import check_destination, open_output, write_text
 from pykernel.cli.scores import columns_of
+from pykernel.tables.file import COMPRESSIONS, FORMATS
 
 if TYPE_CHECKING:
     from pykernel.sentiment import PretrainedEmotion
     from pykernel.sentiment.emotion.base import BaseEmotionClassifier
 
 BAR = 24  # columns
+SUFFIXES = (*(f".{name}" for name in FORMATS), *COMPRESSIONS)  # of a mistyped file, not of a text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,6 +41,8 @@ def run(args: Namespace) -> None:
         label_texts(args, Classifier(_model(args), args.jobs).predict)
     elif args.output:
         raise ValueError(f"{args.file}: no such file, and --output is for a file's texts")
+    elif args.file.lower().endswith(SUFFIXES):
+        raise ValueError(f"{args.file}: no such file")
     else:
         _show(args, args.file)
 
