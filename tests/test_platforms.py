@@ -120,6 +120,19 @@ def test_a_spawned_worker_takes_a_model(topics):
         assert pool.submit(model.predict_one, "比赛").result() == model.predict_one("比赛")
 
 
+def test_threads_may_all_make_the_first_call(run_python):
+    code = """
+        from concurrent.futures import ThreadPoolExecutor
+        import pykernel as pk
+        from pykernel.compat.jieba import posseg
+        calls = [pk.cut, pk.tag, pk.polarity, pk.emotion, posseg.lcut] * 4
+        with ThreadPoolExecutor(len(calls)) as pool:
+            found = list(pool.map(lambda call: call("房间很干净"), calls))
+        print(found == [call("房间很干净") for call in calls])
+    """
+    assert run_python(textwrap.dedent(code)) == "True"
+
+
 @windows
 def test_an_output_that_excel_has_open_is_refused_before_the_work(fail):
     import _winapi

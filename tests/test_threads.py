@@ -40,7 +40,8 @@ def test_threads_get_the_serial_answers(reviews, topics):
         batch = pk.segment.default_segmenter().cut_batch(texts * 4, n_jobs=2)
         return batch, [call(text) for text in texts for call in calls]
 
-    assert together(*[everything] * 4) == [everything()] * 4
+    expected = everything()
+    assert together(*[everything] * 4) == [expected] * 4
 
 
 def test_words_outlive_the_thread_that_cut_them():
