@@ -10,7 +10,7 @@ else
     trap 'rm -rf "$work"' EXIT
 fi
 mkdir -p "$work"
-unset PYTHONPATH
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE
 
 # Installs Debian's packages.
 need() {
@@ -57,13 +57,13 @@ print(*project["dependencies"], *project["optional-dependencies"]["test"], "pyte
 # Installs such requirements for another platform: install_for FOLDER PATTERN PIP-OPTION...
 install_for() {
     requirements_without "$2" >"$work/requirements.txt"
-    cmp --silent "$work"/{requirements,installed}.txt && return
+    cmp --silent {"$work","$1"}/requirements.txt && return
     # These two are pure Python, but have no wheels.
     python3 -m pip wheel --quiet --no-deps --wheel-dir "$work/wheels" jieba==0.42.1 odfpy
     python3 -m pip install --quiet --no-compile --no-warn-conflicts --root-user-action=ignore \
         --target "$1" --only-binary :all: --find-links "$work/wheels" \
         --requirement "$work/requirements.txt" "${@:3}"
-    cp "$work"/{requirements,installed}.txt
+    cp "$work/requirements.txt" "$1"
 }
 
 # Builds dist/*.whl by another platform's compiler: cross_build COMPILER PLATFORM SUFFIX FLAG...

@@ -169,6 +169,7 @@ def saved_elsewhere(platform):
 
 def save_for_elsewhere(platform):
     models = [(name, to_bytes(model), answer(model)) for name, model in makers()]
+    models = [each for each in models if len(each[1]) < 2_000_000]  # without the bundled vectors
     with (FOLDER / f"{platform}.xz").open("xb") as file:
         file.write(lzma.compress(pickle.dumps(models)))
 

@@ -1,11 +1,10 @@
 """The commands, run in this process."""
 
-import errno
 import gzip
 import io
 import itertools
 import json
-import os
+import re
 import sys
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -171,7 +170,7 @@ def test_inputs_are_never_overwritten(fail, model):
 
 def test_unusable_paths_are_named(fail):
     default_segmenter().save("segmenter.pk")
-    assert f"missing.csv: {os.strerror(errno.ENOENT)}" in fail("cut", "missing.csv")
+    assert re.search("missing.csv: .*(No such|not find|not found)", fail("cut", "missing.csv"))
     assert "missing.pk" in fail("predict", TOPICS, "--model", "missing.pk")
     assert "reviews.csv" in fail("predict", TOPICS, "--model", REVIEWS)
     assert "not a text classifier" in fail("predict", TOPICS, "--model", "segmenter.pk")

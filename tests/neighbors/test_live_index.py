@@ -7,7 +7,6 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.preprocessing import normalize
-from sparse_dot_topn import sp_matmul_topn
 
 import pykernel as pk
 from pykernel._container import ModelError
@@ -156,6 +155,8 @@ def test_the_drop_in_filters_by_its_threshold(dtype):
         normalize(sentences(3000, seed)).astype(dtype) * scale for seed, scale in ((0, 2), (1, 3))
     )
     ours = sparse_dot_topn.sp_matmul_topn(A, B.T, 3, threshold=4.71, sort=True)
-    theirs = sp_matmul_topn(A, B.T, 3, threshold=4.71, sort=True)
+    theirs = pytest.importorskip("sparse_dot_topn").sp_matmul_topn(
+        A, B.T, 3, threshold=4.71, sort=True
+    )
     assert ours.nnz > 100 and ours.dtype == dtype and (ours.indptr == theirs.indptr).all()
     assert_allclose(ours.data, theirs.data, rtol=1e-5)
