@@ -5,7 +5,8 @@ import pytest
 
 from benchmarks import peers
 from benchmarks.baselines.classify import linear_scores
-from benchmarks.processes import run_python
+from benchmarks.processes import output_of, run_python
+from benchmarks.report import duration
 from pykernel.classify import METHODS, TextClassifier
 
 OURS, FASTTEXT, SCIKIT = "pykernel", "rjieba + fastText", "rjieba + scikit-learn"
@@ -108,3 +109,20 @@ def test_load_to_first_answer(measure, task, tool):
             "model.f.predict(' '.join(rjieba.cut('质量很好')) + '\\n', 1, 0.0, 'strict')"
         )
     measure("load", task.title, tool, lambda: run_python(code), rounds=11)
+
+
+FITS = """
+import csv, time, pykernel as pk
+with open("examples/topics.csv", encoding="utf-8") as file:
+    examples = [*zip(*((row["text"], row["label"]) for row in csv.DictReader(file)))]
+for _ in range(2):
+    start = time.perf_counter()
+    pk.classify.TextClassifier().fit(*examples)
+    print(time.perf_counter() - start)
+"""
+
+
+def test_first_fit(report):
+    first, second = np.median([[*map(float, output_of("-c", FITS).split())] for _ in range(7)], 0)
+    report.add("first fit", "100 headlines", "the first", duration(first))
+    report.add("first fit", "100 headlines", "the second", duration(second))

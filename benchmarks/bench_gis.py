@@ -105,7 +105,7 @@ def test_drop_ins(report, task, tool):
     }
     for call, run in calls.items():
         times = []
-        for _ in range(4 if mine or "chi2" in call else 1):
+        for _ in range(9 if call == "`fit`" else 4 if mine or "chi2" in call else 1):
             start = time.perf_counter()
             run()
             times.append(time.perf_counter() - start)

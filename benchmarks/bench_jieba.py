@@ -1,12 +1,12 @@
 """The jieba drop-in and DictSegmenter, beside jieba and its ports."""
 
 import functools
-import itertools
 import random
 
 import jieba_fast_dat
 import pytest
 import rjieba
+from opencc import OpenCC
 
 from benchmarks.baselines.segment import PlainDictionary
 from benchmarks.bench_segment import forget_strings
@@ -18,7 +18,7 @@ from pykernel.segment import DictSegmenter, read_dictionary
 theirs = load_jieba()
 PORT = "jieba-fast-dat"
 TEXTS = "pku-test", "shopping", "posts"
-SHAPES = "lines", "documents"
+SHAPES = "documents", "10 characters", "traditional"
 
 
 def calls_of(module):
@@ -41,21 +41,23 @@ CALLS = {
     PORT: calls_of(jieba_fast_dat),
     "jieba": calls_of(theirs),
 }
-CASES = [
-    (call, name, shape, tool)
-    for call in calls_of(ours)
-    for name, shape in itertools.product(TEXTS, SHAPES)
-    for tool in CALLS
-    if call in CALLS[tool] and (call == "`lcut`" or name == TEXTS[shape == "lines"])
+ROWS = [
+    *(("`lcut`", name, "lines") for name in TEXTS),
+    *(("`lcut`", "shopping", shape) for shape in SHAPES),
+    *((call, "shopping", "lines") for call in list(calls_of(ours))[1:]),
 ]
+CASES = [(*row, tool) for row in ROWS for tool in CALLS if row[0] in CALLS[tool]]
 
 
 def sample(corpora, name, shape, characters):
-    """About so many characters, as lines, or as documents of 100 lines."""
+    """About so many characters. A document is 100 lines."""
     texts = corpora.lines(name)
     if shape == "documents":
         texts = ["\n".join(texts[i : i + 100]) for i in range(0, len(texts), 100)]
-    return texts[:: 1 + sum(map(len, texts)) // characters]
+    elif shape == "10 characters":
+        texts = [text[:10] for text in texts]
+    texts = texts[:: 1 + sum(map(len, texts)) // characters]
+    return list(map(OpenCC("s2t").convert, texts)) if shape == "traditional" else texts
 
 
 def time_each(measure, where, cut, texts, rounds):
@@ -78,15 +80,17 @@ def test_call(measure, corpora, call, name, shape, tool):
     time_each(measure, where, CALLS[tool][call], texts, 3 if slow else 7)
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_equality(report, corpora, mode):
-    slow = "posseg" in mode or "flags" in mode or "textrank" in mode
-    size = 10**9 if mode == "lcut" else 100_000 if slow else 500_000
-    for name in *TEXTS, "tnews", "titled", "fudan":
+@pytest.mark.parametrize("name", [*TEXTS, "tnews", "titled", "fudan"])
+def test_equality(report, corpora, name):
+    same = compared = 0
+    for mode, answer in MODES.items():
+        slow = "posseg" in mode or "flags" in mode or "textrank" in mode
+        size = 10**9 if mode == "lcut" else 100_000 if slow else 500_000
         texts = sample(corpora, name, "lines", min(size, 3_000_000) if name == "fudan" else size)
-        same = sum(MODES[mode](ours, text) == MODES[mode](theirs, text) for text in texts)
-        report.add("jieba equality", mode, corpora.title(name), f"{same:,} of {len(texts):,}")
-        assert same == len(texts)
+        same += sum(answer(ours, text) == answer(theirs, text) for text in texts)
+        compared += len(texts)
+    report.add("jieba equality", "lines", corpora.title(name), f"{same:,} of {compared:,}")
+    assert same == compared
 
 
 IMPORTS = {

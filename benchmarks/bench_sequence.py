@@ -30,8 +30,10 @@ def hmmlearn_forward_backward(parts, transitions, start):
 
 
 @pytest.mark.parametrize("tool", ["pykernel", "hmmlearn", "plain Python"])
-@pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("labels", [4, 16, 64])
+@pytest.mark.parametrize(
+    ("labels", "shape"),
+    [*((labels, "one sequence") for labels in (4, 16, 64, 256)), (4, "sequences of 40")],
+)
 @pytest.mark.parametrize("kernel", ["viterbi", "forward_backward"])
 def test_lattice(measure, kernel, labels, shape, tool):
     random = np.random.default_rng(0)
@@ -47,15 +49,16 @@ def test_lattice(measure, kernel, labels, shape, tool):
         "hmmlearn": peer(parts, odds, np.full(labels, 1 / labels)),
         "plain Python": lambda: [getattr(plain, kernel)(*scores) for scores in lists],
     }[tool]
-    rounds = 3 if tool == "plain Python" else 21
+    rounds = 3 if tool == "plain Python" or labels > 64 else 21
     measure(
         "lattice", f"`{kernel}`, {labels} labels, {shape}", tool, run, units=steps, rounds=rounds
     )
 
 
 @pytest.mark.parametrize("tool", ["pykernel", "hmmlearn"])
-@pytest.mark.parametrize("shape", [*SHAPES, "40 steps alone"])
-@pytest.mark.parametrize("states", [4, 16])
+@pytest.mark.parametrize(
+    ("states", "shape"), [(4, "one sequence"), (16, "sequences of 40"), (16, "40 steps alone")]
+)
 @pytest.mark.parametrize("call", ["decode", "predict_proba", "fit"])
 def test_categorical_hmm(measure, caplog, call, states, shape, tool):
     caplog.set_level(logging.ERROR, "hmmlearn")

@@ -34,6 +34,9 @@ def read_tables(file: TableFile, is_table: IsTable) -> list[Table] | Lines:
 
     blocks = line_blocks(file)
     top = delimited.first_lines(file, blocks, 0 if kind == "txt" else 2)
+    if delimited.opens_with_a_fence(top):
+        top = delimited.without_fences(top)
+        blocks = map(delimited.without_fences, blocks)
     blocks = chain([top], blocks)
     is_unnamed_text = kind == "txt" and file.format is None
     if kind == "fasttext" or (is_unnamed_text and delimited.is_fasttext(top)):

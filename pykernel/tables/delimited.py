@@ -12,6 +12,7 @@ from pykernel.tables.file import TOP_ROWS, Block, Table, TableFile
 SEPARATORS = "\t,;|"  # a tie goes to the format's own, and then to the first
 OWN_SEPARATORS = {"csv": ",", "tsv": "\t"}
 SAMPLE_LENGTH = 100_000  # of each line that the separator is found from
+_FENCE = re.compile(r"\s*```+ ?[A-Za-z]*\s*")
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 
 
@@ -25,6 +26,16 @@ def first_lines(file: TableFile, blocks: Iterator[list[str]], least: int) -> lis
         if filled >= (TOP_ROWS if file.path else least) or len(lines) > 10_000:
             break
     return lines
+
+
+def opens_with_a_fence(lines: list[str]) -> bool:
+    """As a table does that was copied out of Markdown or a chat, with its ```csv."""
+    return _FENCE.fullmatch(next(filter(str.strip, lines), "")) is not None
+
+
+def without_fences(lines: list[str]) -> list[str]:
+    """Each becomes a blank line, so that the others keep their numbers."""
+    return ["" if _FENCE.fullmatch(line) else line for line in lines]
 
 
 def find_separator(lines: list[str], kind: str) -> tuple[str, list[list[str]]]:

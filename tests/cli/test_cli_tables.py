@@ -252,3 +252,9 @@ def test_json_objects_stay_json_in_parquet(run):
     assert pq.read_table("out.parquet").to_pylist() == [
         {"text": "好", "meta": "{}", "words": ["好"]}
     ]
+
+
+@pytest.mark.parametrize("table", ["text,label\n很好用,1\n太差了,0\n", "text\n很好用\n太差了\n"])
+def test_a_markdown_fence_is_no_row(run, table):
+    fenced = write("fenced.csv", f"```csv\n{table}```\n")
+    assert run("polarity", fenced) == run("polarity", write("clean.csv", table))

@@ -1,6 +1,7 @@
 """The drop-ins under the originals' names, after `install()`."""
 
 import importlib
+import os
 import pickle
 import subprocess
 import sys
@@ -22,6 +23,8 @@ def run_installed(run_python, tmp_path_factory):
 
     def run(code, without=None):
         prelude = ""
+        if without and os.name == "nt":
+            pytest.skip("Windows does not let every user make links")
         if without:
             # Its folder on `sys.path` gives way to one that links to all else in it.
             folder = Path(importlib.import_module(without).__file__).parents[1]
