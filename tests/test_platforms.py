@@ -54,7 +54,7 @@ def test_the_bundled_models_answer_as_on_linux(name):
     assert digest_of(name) == DIGESTS[name]
 
 
-@pytest.mark.parametrize("platform", ["windows", "free-threaded"])
+@pytest.mark.parametrize("platform", ["windows", "arm", "free-threaded"])
 def test_models_from_another_platform_answer_as_they_did_there(platform):
     for name, contents, expected in saved_elsewhere(platform):
         assert_allclose(answer(_model.from_bytes(contents)), expected, atol=1e-6, err_msg=name)
