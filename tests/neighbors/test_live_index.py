@@ -41,8 +41,8 @@ def check(index, queries, rows, ids, k=10):
 @pytest.mark.parametrize("signed", [False, True])
 @pytest.mark.parametrize("k", [1, 10])
 def test_a_large_index_is_exact(k, signed):
-    X = sentences(25_013, signed=signed)
-    check(CosineIndex(X), sentences(150, 1, signed=signed), X, np.arange(25_013), k)
+    X = sentences(105_013, signed=signed)
+    check(CosineIndex(X), sentences(80, 1, signed=signed), X, np.arange(105_013), k)
 
 
 def kinds(count):

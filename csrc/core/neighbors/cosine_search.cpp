@@ -18,9 +18,9 @@ constexpr std::size_t kBlock = CosineIndex::kBlock;
 constexpr std::size_t kGroup = 8;  // dense columns summed in 16 bits before they join the floats
 
 // A BoundedScan repays its set-up in an index of so many rows for each result, if frequent terms
-// are at most so much of the query's length. Both were set by timing sentences, titles and
-// documents.
-constexpr std::size_t kRowsToBound = 2048;
+// are at most so much of the query's length. Both were set by timing sentences, titles, reviews
+// and documents.
+constexpr std::size_t kRowsToBound = 10240;
 constexpr float kLargestFrequentNorm = 0.5F;
 
 struct SearchMemory {
