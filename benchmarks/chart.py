@@ -23,6 +23,7 @@ TABLES = {
     "scores": "feature scores",
     "search": "cosine search",
     "large search": "the same, among many sentences",
+    "pairs": "all similar pairs",
     "search drop-ins": "scikit-learn drop-ins",
     "partition": "graph partitioning",
     "chameleon": "CHAMELEON",
@@ -39,7 +40,7 @@ GRIDS = {
     "life cycle": "fit, batch, save and load",
     "commands": "the commands",
 }
-NOT_PEERS = "pykernel", "plain Python", "Python alone"
+NOT_PEERS = "pykernel", "plain Python", "Python alone", "the drop-in"
 
 
 def ratios(page: str, name: str) -> list[float]:
@@ -56,8 +57,9 @@ def ratios(page: str, name: str) -> list[float]:
     return [min(float(each.replace(",", "")) for each in row) for row in figures if row]
 
 
-def draw_summary(page: Path, picture: Path) -> None:
-    text, figure = page.read_text(encoding="utf-8"), Figure((8, 6.8), layout="constrained")
+def draw_summary(folder: Path, picture: Path) -> None:
+    text = "".join(page.read_text(encoding="utf-8") for page in folder.glob("*.md"))
+    figure = Figure((8, 6.8), layout="constrained")
     axes = figure.subplots()
     titles = TABLES | GRIDS
     for place, name in enumerate(titles):

@@ -94,4 +94,4 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     if config.getoption("--update-docs"):
         for page in (ROOT / "docs").glob("*.md"):
             REPORT.update(page)
-        draw_summary(ROOT / "docs/benchmarks.md", ROOT / "docs/speed.png")
+        draw_summary(ROOT / "docs", ROOT / "docs/speed.png")
