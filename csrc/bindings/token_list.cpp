@@ -69,18 +69,6 @@ std::uint64_t key_of(const Code* codes, Span span) {
     return codes[end - 1] != 0 ? key : kUncacheable;
 }
 
-// The key of a Chinese word is its string's very contents, which spares measuring them.
-PyObject* new_word(PyObject* text, Span span, std::uint64_t key) {
-    constexpr std::uint64_t kBeyondLatin1 = 0xFF00FF00FF00FF00;
-    if ((key & kBeyondLatin1) == 0) return PyUnicode_Substring(text, span.start, span.end);
-    PyObject* word = PyUnicode_New(span.end - span.start, 0xFFFF);
-    if (word == nullptr) return nullptr;
-    Py_UCS2* codes = PyUnicode_2BYTE_DATA(word);
-    store(codes, static_cast<std::uint32_t>(key));  // of one character, with the final NUL
-    if (span.end - span.start > 2) store(codes + 2, static_cast<std::uint32_t>(key >> 32));
-    return word;
-}
-
 // Three passes over a run of words, so that their cache misses overlap.
 template <class Code, class SpanOf>
 bool fill(PyObject* list, PyObject* text, const Code* codes, SpanOf span_of) {
@@ -104,7 +92,7 @@ bool fill(PyObject* list, PyObject* text, const Code* codes, SpanOf span_of) {
             if (slot.key == keys[i] && keys[i] != kUncacheable) {
                 Py_INCREF(word);
             } else {
-                word = new_word(text, span_of(first + i), keys[i]);
+                word = PyUnicode_Substring(text, span_of(first + i).start, span_of(first + i).end);
                 if (word == nullptr) return false;
                 if (keys[i] != kUncacheable) {
                     Py_XDECREF(slot.word);

@@ -83,6 +83,12 @@ def test_threads_change_nothing(model, topics):
         assert_array_equal(list(pool.map(model.predict_proba, [texts] * 4)), [expected] * 4)
 
 
+def test_knn_is_the_same_where_its_index_renumbers_the_terms(topics, monkeypatch):
+    expected = TextClassifier("knn").fit(*topics).predict_proba(topics[0])
+    monkeypatch.setattr("pykernel.neighbors.sparse.MAX_DIRECT_WIDTH", 10)
+    assert_array_equal(TextClassifier("knn").fit(*topics).predict_proba(topics[0]), expected)
+
+
 def test_one_file_holds_everything(topics, model, tmp_path):
     segmenter = default_segmenter().with_words(["赛绝杀"], force=True)
     original = TextClassifier(model.method, segmenter=segmenter).fit(*topics)

@@ -46,6 +46,8 @@ char32_t read_character(std::string_view text) {
     return text.starts_with("\\u") ? read_whole(text.substr(2), 16) : 0;
 }
 
+std::uint64_t key(std::string_view text) { return mix(std::hash<std::string_view>{}(text)); }
+
 // Numbers the states, from their strings as they come: a position, and then any part of speech.
 class StateReader {
   public:
@@ -68,12 +70,6 @@ class StateReader {
     std::size_t state() const { return position_ * per_position_ + tag_; }
 
   private:
-    static std::uint64_t key(std::string_view text) {
-        std::uint64_t letters = 0;
-        for (const unsigned char letter : text) letters = letters << 8 | letter;
-        return mix(letters);
-    }
-
     KeyMap<std::size_t> tags_;  // from 1
     std::size_t per_position_;
     std::size_t position_ = 0, tag_ = 0;
@@ -90,7 +86,7 @@ void for_each_emission(std::span<const char> bytes, const std::vector<std::strin
             code = read_character(argument);
             if (code == 0) states.read(argument);
         } else if (opcode == 'F' && is_han(code)) {
-            double& score = parsed[mix(std::hash<std::string_view>{}(argument))];
+            double& score = parsed[key(argument)];
             if (score == 0) score = read_decimal(argument);
             use(code, states.state(), score);
         }

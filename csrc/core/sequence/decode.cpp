@@ -15,23 +15,13 @@ template <class Real>
 void require_log_scores(const Real* scores, std::size_t count) {
     if (scores == nullptr) return;
     const auto valid = vectorized([&]<std::size_t Bytes>() PK_KERNEL {
-        constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
-        constexpr std::size_t kLanes = Bytes / sizeof(Real);
-        using Reals = Vector<Real, kLanes>;
-        const auto below = [&](std::size_t at)
-                               PK_KERNEL { return load<Reals>(scores + at) < kInfinity; };
-        auto all = Reals{} < kInfinity;
-        std::size_t at = 0;
-        for (; at + 4 * kLanes <= count; at += 4 * kLanes) {
-            all &= (below(at) & below(at + kLanes)) &
-                   (below(at + 2 * kLanes) & below(at + 3 * kLanes));
+        std::size_t found = 0;
+        for (const Real score : std::span(scores, count)) {
+            found += score < std::numeric_limits<Real>::infinity() ? 1 : 0;
         }
-        bool found = true;
-        for (std::size_t lane = 0; lane < kLanes; ++lane) found &= all[lane] != 0;
-        for (; at < count; ++at) found &= scores[at] < kInfinity;
         return found;
     });
-    require(valid, "log scores must be finite or -inf, but there is a NaN or +inf");
+    require(valid == count, "log scores must be finite or -inf, but there is a NaN or +inf");
 }
 
 // Copies rows to another type or stride.
